@@ -1,0 +1,3 @@
+//! The `dos-shim` command.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `sokoban` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The sokoban and dos-shim commands.

@@ -1,0 +1,1 @@
+//! Sokoban as 8086 code.

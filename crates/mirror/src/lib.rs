@@ -1,0 +1,1 @@
+//! A VGA text screen in a terminal.

@@ -1,0 +1,1 @@
+//! Sokoban level packs and solutions: XSB, SOK, SLC and LURD.

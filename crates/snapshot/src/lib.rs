@@ -1,0 +1,1 @@
+//! Snapshot tests for DOS text programs.

@@ -1,0 +1,1 @@
+//! The shim and the game against DOSBox and QEMU.

@@ -1,0 +1,1 @@
+//! The PC and its DOS, on small programs of our own.

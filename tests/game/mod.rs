@@ -1,0 +1,1 @@
+//! Both editions of the game and the `sokoban` command.

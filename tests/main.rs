@@ -1,0 +1,9 @@
+//! End-to-end tests: the real binaries and the public libraries, as a user meets them.
+
+mod crosscheck;
+
+mod dos;
+
+mod game;
+
+mod tool;

@@ -1,0 +1,1 @@
+//! The `dos-shim` command and the terminal mirror.
