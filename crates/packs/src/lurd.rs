@@ -1,0 +1,87 @@
+//! Move lists: `l u r d` walk, and their capitals push.
+
+use crate::{MAX_MOVES, run_length};
+use anyhow::{Result, anyhow, bail, ensure};
+
+/// Where the man steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// `l`
+    Left,
+    /// `u`
+    Up,
+    /// `r`
+    Right,
+    /// `d`
+    Down,
+}
+
+impl Direction {
+    /// Its letter, in lower case.
+    pub fn letter(self) -> char {
+        match self {
+            Direction::Left => 'l',
+            Direction::Up => 'u',
+            Direction::Right => 'r',
+            Direction::Down => 'd',
+        }
+    }
+
+    /// The direction that `letter` names, in either case.
+    pub fn from_letter(letter: char) -> Option<Direction> {
+        match letter {
+            'l' | 'L' => Some(Direction::Left),
+            'u' | 'U' => Some(Direction::Up),
+            'r' | 'R' => Some(Direction::Right),
+            'd' | 'D' => Some(Direction::Down),
+            _ => None,
+        }
+    }
+}
+
+/// Reads a move list, with counts and groups. Case is ignored: only the game knows what pushes.
+pub fn parse(text: &str) -> Result<Vec<Direction>> {
+    let mut packed = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        for (column, character) in (1..).zip(line.chars()) {
+            match character {
+                // In a saved game, `*` marks how far the player had undone.
+                '*' | '\u{FEFF}' => {}
+                _ if character.is_whitespace() => {}
+                '0'..='9' | '(' | ')' => packed.push(character as u8),
+                _ if Direction::from_letter(character).is_some() => packed.push(character as u8),
+                _ => bail!(
+                    "line {number}, column {column}: {character:?} is not a move; expected l, u, r or d"
+                ),
+            }
+        }
+    }
+    let moves = run_length::measure(&packed).map_err(|reason| anyhow!(reason))?;
+    ensure!(
+        moves <= MAX_MOVES,
+        "more than the limit of {MAX_MOVES} moves"
+    );
+    let letters = run_length::expand(&packed).into_iter().map(char::from);
+    Ok(letters.filter_map(Direction::from_letter).collect())
+}
+
+/// Writes moves, each given with whether it pushed a box.
+pub fn format(moves: impl IntoIterator<Item = (Direction, bool)>) -> String {
+    let letter = |(direction, pushed): (Direction, bool)| {
+        if pushed {
+            direction.letter().to_ascii_uppercase()
+        } else {
+            direction.letter()
+        }
+    };
+    moves.into_iter().map(letter).collect()
+}
+
+/// Whether a line of a pack is part of a move list. Only a list's first line needs a letter.
+pub(crate) fn is_move_line(line: &str, continues_list: bool) -> bool {
+    let is_move = |character| Direction::from_letter(character).is_some();
+    // Lists with the brackets of reverse or many-man games are not titles, though `parse` refuses them.
+    line.chars()
+        .all(|character| is_move(character) || "0123456789()[]{}* \t".contains(character))
+        && (line.contains(is_move) || continues_list && line.contains(')'))
+}

@@ -1,0 +1,60 @@
+//! The `Key: value` lines around boards.
+
+/// The keys that mean something here.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Key {
+    Title,
+    Author,
+    Collection,
+    Copyright,
+    Door,
+    Solution,
+    Comment,
+    CommentEnd,
+    /// Known from other programs, and so never a title.
+    Other,
+}
+
+const KEYS: &[(&str, Key)] = &[
+    ("title", Key::Title),
+    ("author", Key::Author),
+    ("collection", Key::Collection),
+    ("set", Key::Collection),
+    ("copyright", Key::Copyright),
+    ("door", Key::Door),
+    ("solution", Key::Solution),
+    ("comment", Key::Comment),
+    ("comment-end", Key::CommentEnd),
+    ("comment_end", Key::CommentEnd),
+    ("date", Key::Other),
+    ("date created", Key::Other),
+    ("date of last change", Key::Other),
+    ("description", Key::Other),
+    ("e-mail", Key::Other),
+    ("email", Key::Other),
+    ("homepage", Key::Other),
+    ("id", Key::Other),
+    ("moves", Key::Other),
+    ("optimizer", Key::Other),
+    ("pushes", Key::Other),
+    ("solver", Key::Other),
+    ("time", Key::Other),
+    ("website", Key::Other),
+];
+
+/// `line` without the `;` that XSB puts before text.
+pub fn plain(line: &str) -> &str {
+    line.trim().trim_start_matches(';').trim_start()
+}
+
+/// The key that `line` starts with, and its value.
+pub fn property(line: &str) -> Option<(Key, &str)> {
+    let line = plain(line);
+    let (name, value) = line.split_once(':').or(line
+        .eq_ignore_ascii_case("comment-end")
+        .then_some((line, "")))?;
+    let &(_, key) = KEYS
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name.trim_end()))?;
+    Some((key, value.trim_start()))
+}

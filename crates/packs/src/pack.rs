@@ -1,0 +1,75 @@
+//! A file of levels, in whichever format.
+
+use crate::{Level, MAX_BYTES, MAX_LEVELS, printable, slc, xsb};
+use anyhow::{Context, Result, ensure};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// The levels of one file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pack {
+    /// The collection's name, which may be empty. Already [`printable`].
+    pub title: String,
+    /// The collection's author, which may be empty. Already [`printable`].
+    pub author: String,
+    /// Every level in file order, unplayable ones included. Never empty.
+    pub levels: Vec<Level>,
+}
+
+impl Pack {
+    /// Reads the pack at `path`. An error names the file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Pack> {
+        let path = path.as_ref();
+        let read = || {
+            let mut bytes = Vec::new();
+            File::open(path)?
+                .take(MAX_BYTES as u64 + 1)
+                .read_to_end(&mut bytes)?;
+            Pack::parse(&bytes)
+        };
+        read().with_context(|| printable(&path.to_string_lossy()))
+    }
+
+    /// Reads a pack in any of the formats, which its content tells apart.
+    pub fn parse(bytes: &[u8]) -> Result<Pack> {
+        ensure!(
+            bytes.len() <= MAX_BYTES,
+            "larger than the limit of {} MiB for a pack",
+            MAX_BYTES >> 20
+        );
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let mut pack = if text.contains("<SokobanLevels") {
+            slc::read(&text)?
+        } else {
+            xsb::read(&text)?
+        };
+        ensure!(
+            !pack.levels.is_empty() || !text.contains('\0'),
+            "no levels found: this is a binary file, or UTF-16 without a byte-order mark"
+        );
+        ensure!(
+            !pack.levels.is_empty(),
+            "no levels found: expected boards drawn with # @ $ and ., or an SLC file"
+        );
+        for level in pack
+            .levels
+            .iter_mut()
+            .filter(|level| level.author.is_empty())
+        {
+            level.author.clone_from(&pack.author);
+        }
+        Ok(pack)
+    }
+
+    pub(crate) fn push(&mut self, level: Level) -> Result<()> {
+        ensure!(
+            self.levels.len() < MAX_LEVELS,
+            "line {}: more than the limit of {MAX_LEVELS} levels in a pack",
+            level.line
+        );
+        self.levels.push(level);
+        Ok(())
+    }
+}

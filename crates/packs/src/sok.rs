@@ -1,0 +1,38 @@
+//! Writing SOK files, which other Sokoban programs read.
+
+use crate::Level;
+use std::io::{self, Write};
+
+const MOVES_PER_LINE: usize = 70;
+
+/// Writes `level` with `solutions`, each a name such as `Best Moves` and a list from
+/// [`lurd::format`](crate::lurd::format). Levels written one after another make a pack.
+///
+/// An unplayable level has no board, so it writes nothing.
+pub fn write_level(
+    out: &mut impl Write,
+    level: &Level,
+    solutions: &[(&str, &str)],
+) -> io::Result<()> {
+    let Ok(board) = &level.board else {
+        return Ok(());
+    };
+    write!(out, "{board}")?;
+    for (key, value) in [("Title", &level.title), ("Author", &level.author)] {
+        if !value.is_empty() {
+            writeln!(out, "{key}: {value}")?;
+        }
+    }
+    if let Some(door) = board.door() {
+        writeln!(out, "Door: {},{}", door.row + 1, door.column + 1)?;
+    }
+    for (name, moves) in solutions {
+        let pushes = moves.bytes().filter(u8::is_ascii_uppercase).count();
+        writeln!(out, "\n{name} {}/{pushes}", moves.len())?;
+        for line in moves.as_bytes().chunks(MOVES_PER_LINE) {
+            out.write_all(line)?;
+            writeln!(out)?;
+        }
+    }
+    writeln!(out)
+}
