@@ -1,1 +1,13 @@
-//! A VGA text screen in a terminal.
+//! A VGA text screen in a terminal, and the terminal's keys as PC keystrokes.
+//!
+//! This crate is internal to dos-shim: its interface may change in any release.
+
+mod colour;
+mod glyph;
+mod input;
+mod painter;
+mod terminal;
+
+pub use colour::{Colours, Ink, PALETTE};
+pub use painter::Style;
+pub use terminal::{Event, Terminal};

@@ -1,0 +1,147 @@
+//! Frames, as an independent terminal emulator shows them.
+
+use vt100::Color;
+
+use super::*;
+use crate::PALETTE;
+
+struct View {
+    painter: Painter,
+    terminal: vt100::Parser,
+}
+
+impl View {
+    fn new(colours: Colours, rows: u16, columns: u16) -> View {
+        let style = Style {
+            colours,
+            ascii: false,
+        };
+        let mut terminal =
+            vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0);
+        terminal.process(b"\x1b[?7l");
+        View {
+            painter: Painter::new(style, rows.into(), columns.into()),
+            terminal,
+        }
+    }
+
+    fn show(&mut self, screen: &Screen) -> String {
+        let frame = self.painter.frame(screen);
+        self.terminal.process(frame.as_bytes());
+        frame
+    }
+
+    fn cell(&self, row: u16, column: u16) -> &vt100::Cell {
+        self.terminal.screen().cell(row, column).unwrap()
+    }
+}
+
+fn screen_with(cells: &[(usize, usize, u8, u8)]) -> Screen {
+    let mut screen = Screen::default();
+    for &(row, column, character, attribute) in cells {
+        screen.cells[row][column] = Cell {
+            character,
+            attribute,
+        };
+    }
+    screen
+}
+
+#[test]
+fn after_any_changes_the_terminal_shows_the_screen() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut view = View::new(Colours::Rgb, 25, 80);
+    let mut screen = Screen::default();
+    screen.blink = false;
+    let rgb = |colour: u8| {
+        let [red, green, blue] = PALETTE[usize::from(colour)];
+        Color::Rgb(red, green, blue)
+    };
+    for _ in 0..40 {
+        for _ in 0..random.usize(..400) {
+            screen.cells[random.usize(..25)][random.usize(..80)] = Cell {
+                character: random.u8(..),
+                attribute: random.u8(..),
+            };
+        }
+        screen.cursor = (random.u8(..25), random.u8(..80));
+        view.show(&screen);
+        for (index, cell) in (0..).zip(screen.cells.as_flattened()) {
+            let shown = view.cell(index / 80, index % 80);
+            assert_eq!(shown.contents(), cell.glyph().to_string());
+            assert_eq!(shown.bgcolor(), rgb(cell.attribute >> 4));
+            assert!(cell.glyph() == ' ' || shown.fgcolor() == rgb(cell.attribute & 15));
+        }
+        let cursor = (screen.cursor.0.into(), screen.cursor.1.into());
+        assert_eq!(view.terminal.screen().cursor_position(), cursor);
+        assert_eq!(view.show(&screen), "");
+    }
+}
+
+#[test]
+fn a_small_terminal_keeps_the_cursor_in_view() {
+    let mut screen = screen_with(&[(0, 0, b'A', 7), (24, 79, b'Z', 7)]);
+    for (rows, columns) in [(24, 80), (10, 40), (1, 1)] {
+        let mut view = View::new(Colours::Named, rows, columns);
+        screen.cursor = (24, 79);
+        view.show(&screen);
+        assert_eq!(view.cell(rows - 1, columns - 1).contents(), "Z");
+        screen.cursor = (0, 0);
+        view.show(&screen);
+        assert_eq!(view.cell(0, 0).contents(), "A");
+    }
+}
+
+#[test]
+fn brown_stays_brown_where_the_terminal_has_it() {
+    for (colours, brown) in [
+        (Colours::Rgb, Color::Rgb(0xAA, 0x55, 0)),
+        (Colours::Indexed, Color::Idx(130)),
+        (Colours::Named, Color::Idx(3)),
+        (Colours::None, Color::Default),
+    ] {
+        let mut view = View::new(colours, 25, 80);
+        view.show(&screen_with(&[(0, 0, b'x', 0x06)]));
+        assert_eq!(view.cell(0, 0).fgcolor(), brown);
+    }
+}
+
+#[test]
+fn bit_seven_blinks_or_brightens() {
+    let mut view = View::new(Colours::Named, 25, 80);
+    let mut screen = screen_with(&[(0, 0, b'x', 0x9F)]);
+    assert!(view.show(&screen).contains("\x1b[97;44;5mx"));
+    screen.blink = false;
+    view.show(&screen);
+    assert_eq!(view.cell(0, 0).bgcolor(), Color::Idx(12));
+}
+
+#[test]
+fn without_colours_a_highlight_is_inverse_on_any_backdrop() {
+    for (backdrop, highlight) in [(0x07, 0x70), (0x07, 0x1F), (0x1E, 0x70)] {
+        let mut screen = Screen::default();
+        screen.cells = [[Cell {
+            character: b'x',
+            attribute: backdrop,
+        }; 80]; 25];
+        screen.cells[3][3].attribute = highlight;
+        let mut view = View::new(Colours::None, 25, 80);
+        view.show(&screen);
+        assert!(view.cell(3, 3).inverse() && !view.cell(3, 4).inverse());
+    }
+}
+
+#[test]
+fn the_cursor_is_placed_again_after_a_possible_emoji() {
+    let frame = View::new(Colours::Named, 25, 80).show(&screen_with(&[(0, 4, 0x03, 7)]));
+    assert!(frame.contains("♥\x1b[6G"));
+}
+
+#[test]
+fn a_hidden_cursor_is_hidden() {
+    let mut view = View::new(Colours::Named, 25, 80);
+    let mut screen = Screen::default();
+    screen.cursor_shape = (0x20, 0);
+    view.show(&screen);
+    assert!(view.terminal.screen().hide_cursor());
+}

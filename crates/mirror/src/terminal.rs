@@ -1,0 +1,258 @@
+//! Taking over the terminal, waiting on it, and giving it back whatever happens.
+
+use std::{
+    io::{self, Write},
+    os::unix::net::UnixStream,
+    panic,
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use dos_shim::{Key, Screen};
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    io::Errno,
+    stdio::{stdin, stdout},
+    termios::{OptionalActions, Termios, tcgetattr, tcgetwinsize, tcsetattr},
+};
+use signal_hook::{
+    consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH},
+    iterator::{backend::SignalDelivery, exfiltrator::SignalOnly},
+    low_level::emulate_default_handler,
+};
+
+use crate::{
+    Style,
+    input::{Input, decode},
+    painter::Painter,
+};
+
+/// Save the title, switch to the alternate screen, turn autowrap off.
+const ENTER: &str = "\x1b[22;2t\x1b[?1049h\x1b[?7l";
+/// The reverse, after putting back the colours and the cursor.
+const LEAVE: &str = "\x1b[0m\x1b[0 q\x1b[?25h\x1b[?7h\x1b[?1049l\x1b[23;2t";
+/// Print a block and ask where that left the cursor: in column 2, unless it was drawn wide.
+const ASK_WIDTH: &str = "\x1b[2;1H█\x1b[6n";
+/// How long after asking the answer is waited for on the way out, to keep it from the shell.
+const ANSWER_TIME: Duration = Duration::from_millis(250);
+/// How long the rest of an escape sequence may take before its first byte counts as Esc.
+const SEQUENCE_TIME: Duration = Duration::from_millis(50);
+
+/// The settings to give back, while the terminal is ours. The panic hook needs them too.
+static ORIGINAL: Mutex<Option<Termios>> = Mutex::new(None);
+
+/// Why [`Terminal::wait`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// The user pressed a key.
+    Key(Key),
+    /// The time is up, or the terminal needs drawing again.
+    Tick,
+    /// This signal asks the process to end. A lost terminal counts as SIGHUP.
+    Signal(i32),
+}
+
+/// The terminal on standard input and output, in raw mode until this is dropped.
+pub struct Terminal {
+    style: Style,
+    title: String,
+    painter: Painter,
+    signals: SignalDelivery<UnixStream, SignalOnly>,
+    /// Bytes not yet decoded, and when the last of them came.
+    unread: Vec<u8>,
+    last_read: Instant,
+    /// When the width question was asked, until it is answered.
+    asked: Option<Instant>,
+    started: Instant,
+    lost: bool,
+}
+
+impl Terminal {
+    /// Takes over the terminal and names its window. Keys typed ahead are kept.
+    pub fn open(style: Style, title: &str) -> io::Result<Terminal> {
+        let (read, write) = UnixStream::pair()?;
+        let handled = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT, SIGWINCH];
+        let report_panic = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            restore();
+            report_panic(panic);
+        }));
+        let now = Instant::now();
+        let mut terminal = Terminal {
+            style,
+            title: title.replace(char::is_control, " "),
+            painter: new_painter(style),
+            signals: SignalDelivery::with_pipe(read, write, SignalOnly, handled)?,
+            unread: Vec::new(),
+            last_read: now,
+            asked: (!style.ascii).then_some(now),
+            started: now,
+            lost: false,
+        };
+        terminal.enter()?;
+        if terminal.asked.is_some() {
+            terminal.write(ASK_WIDTH);
+        }
+        Ok(terminal)
+    }
+
+    /// The style in use, which turns to ASCII if the terminal draws glyphs wide.
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    /// Real time since the terminal was opened, less the time spent suspended.
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Shows `screen`, in one write of what has changed.
+    pub fn draw(&mut self, screen: &Screen) {
+        let frame = self.painter.frame(screen);
+        self.write(&frame);
+    }
+
+    /// Rings the bell.
+    pub fn beep(&mut self) {
+        self.write("\x07");
+    }
+
+    /// Gives the terminal back and stops the process, until the shell continues it.
+    pub fn suspend(&mut self) -> io::Result<()> {
+        let stopped = Instant::now();
+        restore();
+        emulate_default_handler(SIGTSTP)?;
+        self.started += stopped.elapsed();
+        self.enter()
+    }
+
+    /// Sleeps until something happens, or for `timeout` at most.
+    pub fn wait(&mut self, timeout: Option<Duration>) -> Event {
+        self.next_event(timeout).unwrap_or(Event::Signal(SIGHUP))
+    }
+
+    fn next_event(&mut self, mut timeout: Option<Duration>) -> io::Result<Event> {
+        if self.lost {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
+        if let Some(event) = self.decoded(false) {
+            return Ok(event);
+        }
+        if !self.unread.is_empty() {
+            let rest = SEQUENCE_TIME.saturating_sub(self.last_read.elapsed());
+            timeout = Some(timeout.map_or(rest, |timeout| timeout.min(rest)));
+        }
+        let readable = self.sleep(timeout)?;
+        for signal in self.signals.pending() {
+            match signal {
+                SIGTSTP => self.suspend()?,
+                SIGCONT => self.enter()?,
+                SIGWINCH => self.painter = new_painter(self.style),
+                _ => return Ok(Event::Signal(signal)),
+            }
+        }
+        // The shell may have read the input while this process was stopped, so look again.
+        if readable && self.sleep(Some(Duration::ZERO))? {
+            self.read()?;
+        }
+        let quiet = self.last_read.elapsed() >= SEQUENCE_TIME;
+        Ok(self.decoded(quiet).unwrap_or(Event::Tick))
+    }
+
+    /// Sleeps until there is input or a signal, and tells whether there is input.
+    fn sleep(&self, timeout: Option<Duration>) -> io::Result<bool> {
+        let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
+        let mut sources = [
+            PollFd::from_borrowed_fd(stdin(), PollFlags::IN),
+            PollFd::new(self.signals.get_read(), PollFlags::IN),
+        ];
+        match poll(&mut sources, timeout.as_ref()) {
+            Ok(_) | Err(Errno::INTR) => Ok(!sources[0].revents().is_empty()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn read(&mut self) -> io::Result<()> {
+        let mut bytes = [0; 1024];
+        match rustix::io::read(stdin(), &mut bytes)? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            count => self.unread.extend(&bytes[..count]),
+        }
+        self.last_read = Instant::now();
+        Ok(())
+    }
+
+    fn decoded(&mut self, quiet: bool) -> Option<Event> {
+        let (input, length) = decode(&self.unread, quiet)?;
+        self.unread.drain(..length);
+        match input {
+            Input::Key(key) => return Some(Event::Key(key)),
+            Input::CursorColumn(column) => {
+                if self.asked.take().is_some() && column > 2 {
+                    self.style.ascii = true;
+                    self.painter = new_painter(self.style);
+                }
+            }
+            Input::Unknown => {}
+        }
+        Some(Event::Tick)
+    }
+
+    fn enter(&mut self) -> io::Result<()> {
+        let mut settings = tcgetattr(stdin())?;
+        let original = settings.clone();
+        settings.make_raw();
+        tcsetattr(stdin(), OptionalActions::Now, &settings)?;
+        if let Ok(mut saved) = ORIGINAL.lock()
+            && saved.is_none()
+        {
+            *saved = Some(original);
+            self.write(&format!("{ENTER}\x1b]2;{}\x1b\\", self.title));
+        }
+        self.painter = new_painter(self.style);
+        Ok(())
+    }
+
+    fn write(&mut self, text: &str) {
+        self.lost |= write_at_once(text).is_err();
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        while let Some(rest) = self
+            .asked
+            .and_then(|at| ANSWER_TIME.checked_sub(at.elapsed()))
+        {
+            if let Event::Signal(_) = self.wait(Some(rest)) {
+                break;
+            }
+        }
+        restore();
+    }
+}
+
+fn new_painter(style: Style) -> Painter {
+    // A serial line or a bare pseudo-terminal reports a size of 0.
+    match tcgetwinsize(stdout()) {
+        Ok(size) if size.ws_row > 0 && size.ws_col > 0 => {
+            Painter::new(style, size.ws_row.into(), size.ws_col.into())
+        }
+        _ => Painter::new(style, Screen::ROWS, Screen::COLUMNS),
+    }
+}
+
+/// Standard output's buffer passes on text without line ends in one write.
+fn write_at_once(text: &str) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_bytes())?;
+    out.flush()
+}
+
+/// Gives the terminal back if it is ours. If it is gone, there is nobody to tell.
+fn restore() {
+    if let Some(original) = ORIGINAL.lock().ok().and_then(|mut saved| saved.take()) {
+        let _ = write_at_once(LEAVE);
+        let _ = tcsetattr(stdin(), OptionalActions::Now, &original);
+    }
+}

@@ -1,0 +1,85 @@
+//! What the readers of scripts, key lists and snapshots share.
+
+use std::{fs::File, io::Read, path::Path};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+const MAX_FILE_MIB: u64 = 16;
+
+/// A text file's contents, in the encoding that its byte-order mark names, or UTF-8.
+pub(crate) fn read(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    let limit = MAX_FILE_MIB << 20;
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "{} is larger than the limit of {MAX_FILE_MIB} MiB",
+        path.display()
+    );
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// The lines that are not blank, trimmed, with their numbers. CR, LF and CRLF each end one.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    // DOS editors end a file with Ctrl-Z.
+    let trimmed = lines.map(|line| line.trim_end_matches('\x1a').trim());
+    (1..).zip(trimmed).filter(|(_, line)| !line.is_empty())
+}
+
+/// `file:line`, as editors and CI logs link it.
+pub(crate) fn place(path: &Path, line: usize) -> String {
+    format!("{}:{line}", path.display())
+}
+
+/// Splits off the `"text"` that `source` starts with. Inside it, a quote is written twice.
+pub(crate) fn quoted(source: &str) -> Result<(String, &str)> {
+    let mut text = String::new();
+    let mut rest = source;
+    while let Some(opened) = rest.strip_prefix('"') {
+        let (part, after) = opened
+            .split_once('"')
+            .ok_or_else(|| anyhow!("{} lacks its closing quote", cite(source)))?;
+        text += part;
+        text.extend(after.starts_with('"').then_some('"'));
+        rest = after;
+    }
+    Ok((text, rest))
+}
+
+/// The first word of `source`, and what follows it.
+pub(crate) fn first_word(source: &str) -> (&str, &str) {
+    let (word, rest) = source
+        .split_once(char::is_whitespace)
+        .unwrap_or((source, ""));
+    (word, rest.trim_start())
+}
+
+/// A user's text for a message: in backticks, short, and without control characters.
+pub(crate) fn cite(text: &str) -> String {
+    let mut characters = text.chars();
+    let start: String = characters.by_ref().take(60).collect();
+    let more = characters.next().map_or("", |_| "…");
+    format!("`{}{more}`", start.replace(char::is_control, "\u{FFFD}"))
+}
+
+/// The name that `word` is probably a slip for.
+pub(crate) fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.chars().take(20).collect::<String>().to_lowercase();
+    let scored = names.map(|name| (strsim::jaro_winkler(&word, name), name));
+    let (score, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (score > 0.82).then_some(name)
+}
+
+/// Accepts the versions of a format from 1 to `newest`.
+pub(crate) fn check_version(number: &str, newest: u32) -> Result<()> {
+    let version = number.parse::<u32>().ok().filter(|&version| version > 0);
+    let version = version.with_context(|| format!("{} is not a version number", cite(number)))?;
+    ensure!(
+        version <= newest,
+        "version {version} needs a newer dos-shim: this one reads up to version {newest}"
+    );
+    Ok(())
+}
