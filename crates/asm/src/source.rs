@@ -1,0 +1,146 @@
+//! A program before it is assembled, and the macro that writes one down.
+
+use crate::{Operand, Size, Value};
+
+/// Defines `fn module() -> Module`, and a constant for each name so that other modules can use it.
+///
+/// | Item | Meaning |
+/// |---|---|
+/// | `proc name { … }` | code, which must not run off its end |
+/// | `data name { db …; dw …; }` | bytes and words in the image |
+/// | `var name: u16;` | memory after the image, not initialised |
+/// | `override name …` | takes the place of an earlier module's item |
+///
+/// Operands are Rust expressions: `[bx + table]` is memory, `[es | di]` names a segment, and
+/// `byte([si])` gives a size where no register or variable does. `.name` is a label within its
+/// procedure. `push` and `pop` take several registers, and `rep;` is a line of its own.
+#[macro_export]
+macro_rules! module {
+    (@name override $name:ident $($type:ty)?) => {};
+    (@name var $name:ident $type:ty) => {
+        #[allow(non_upper_case_globals, missing_docs)]
+        pub const $name: $crate::Value =
+            $crate::Value::symbol(stringify!($name), Some(<$type as $crate::Storage>::ELEMENT));
+    };
+    (@name $kind:ident $name:ident) => {
+        // An entry point is named by no other code.
+        #[allow(non_upper_case_globals, missing_docs, dead_code)]
+        pub const $name: $crate::Value = $crate::Value::symbol(stringify!($name), None);
+    };
+    ($module:literal; $(
+        $(#[doc = $doc:literal])*
+        $kind:ident $name:ident $(: $type:ty;)? $({$(
+            $(.$label:ident:)? $mnemonic:ident $(.$target:ident)? $($operand:expr),*;
+        )*})?
+    )*) => {
+        $($crate::module!(@name $kind $name $($type)?);)*
+
+        /// This module's source.
+        pub fn module() -> $crate::Module {
+            let items = vec![$($crate::Item {
+                name: $name,
+                comment: &[$($doc),*],
+                overrides: stringify!($kind) == "override",
+                reserved: None $(.or(Some(size_of::<$type>())))?,
+                lines: vec![$($($crate::Line {
+                    label: concat!($(".", stringify!($label))?),
+                    mnemonic: stringify!($mnemonic),
+                    written: &[$(concat!(".", stringify!($target)))? $(stringify!($operand)),*],
+                    operands: vec![
+                        $($crate::Value::symbol(concat!(".", stringify!($target)), None).into())?
+                        $($crate::Operand::from($operand)),*
+                    ],
+                }),*)?],
+            }),*];
+            $crate::Module { name: $module, items }
+        }
+    };
+}
+
+/// A group of items, which the listing shows under one heading.
+pub struct Module {
+    /// The heading.
+    pub name: &'static str,
+    /// The items, in the order they are laid out.
+    pub items: Vec<Item>,
+}
+
+impl Module {
+    /// A module that holds only `bytes`, for data that is not known until the program is built.
+    pub fn data(name: Value, bytes: Vec<u8>) -> Module {
+        let line = Line {
+            label: "",
+            mnemonic: "db",
+            written: &["..."],
+            operands: vec![Operand::Bytes(bytes)],
+        };
+        let item = Item {
+            name,
+            comment: &[],
+            overrides: false,
+            reserved: None,
+            lines: vec![line],
+        };
+        Module {
+            name: item.name(),
+            items: vec![item],
+        }
+    }
+}
+
+/// A procedure, a block of data or a variable.
+pub struct Item {
+    /// The symbol that it defines.
+    pub name: Value,
+    /// The lines of its doc comment.
+    pub comment: &'static [&'static str],
+    /// Whether it takes the place of an earlier item of its name.
+    pub overrides: bool,
+    /// The size of a variable.
+    pub reserved: Option<usize>,
+    /// The code or data.
+    pub lines: Vec<Line>,
+}
+
+impl Item {
+    pub(crate) fn name(&self) -> &'static str {
+        self.name.symbol.unwrap_or_default()
+    }
+}
+
+/// One instruction or data directive.
+pub struct Line {
+    /// The local label before it, or nothing.
+    pub label: &'static str,
+    /// The instruction's name.
+    pub mnemonic: &'static str,
+    /// The operands as the source spells them.
+    pub written: &'static [&'static str],
+    /// The operands.
+    pub operands: Vec<Operand>,
+}
+
+impl Line {
+    pub(crate) fn text(&self) -> String {
+        let operands = self.written.join(", ").replace("r#", "").replace('\n', " ");
+        format!("{} {operands}", self.mnemonic).trim_end().into()
+    }
+}
+
+/// The type of a variable, which tells `inc [name]` its size.
+pub trait Storage {
+    /// The size of the variable, or of each of its elements.
+    const ELEMENT: Size;
+}
+
+impl Storage for u8 {
+    const ELEMENT: Size = Size::Byte;
+}
+
+impl Storage for u16 {
+    const ELEMENT: Size = Size::Word;
+}
+
+impl<T: Storage, const N: usize> Storage for [T; N] {
+    const ELEMENT: Size = T::ELEMENT;
+}
