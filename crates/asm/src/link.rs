@@ -36,10 +36,11 @@ pub(crate) struct Placed {
 /// Addresses by (procedure, local label) and by ("", item).
 type Symbols = HashMap<(&'static str, &'static str), usize>;
 
-/// Assembles the first item of `modules` at `origin`, and after it whatever that item leads to.
+/// Assembles the first procedure of `modules` at `origin`, and after it whatever that leads to.
 pub fn assemble(origin: usize, modules: impl IntoIterator<Item = Module>) -> Result<Assembly> {
-    let mut items = used(definitions(modules)?);
+    let mut items = definitions(modules)?;
     items.sort_by_key(|placed| placed.item.reserved.is_some());
+    let mut items = used(items);
     let mut encoder = LineEncoder::new()?;
     // Lines start empty and only grow as their targets move away, so this ends.
     loop {
