@@ -38,9 +38,9 @@ impl Draft {
         self.men > 0
     }
 
-    /// Whether this is one row with no man, such as `#######` drawn under a heading.
+    /// Whether this is one short row with no man, such as `#######` drawn under a heading.
     pub fn is_ruled_line(&self) -> bool {
-        self.height == 1 && self.men == 0 && self.problem.is_none()
+        self.height == 1 && self.men == 0 && self.expanded_length <= MAX_SIDE
     }
 
     pub fn rows(&self) -> &[Vec<u8>] {

@@ -27,7 +27,7 @@ pub struct Row {
 impl Row {
     /// Reads `line` as squares, or says why it cannot be.
     pub fn parse(line: &str) -> Result<Row, NotSquares> {
-        let mut packed = Vec::new();
+        let mut packed = Vec::with_capacity(line.len());
         for character in line.chars() {
             match character {
                 '\t' if packed.len() > 2 * MAX_SIDE => packed.push(b' '),

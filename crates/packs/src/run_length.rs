@@ -28,7 +28,7 @@ pub fn measure(text: &[u8]) -> Result<usize, &'static str> {
 /// Expands text whose [`measure`] the caller has found acceptable.
 pub fn expand(text: &[u8]) -> Vec<u8> {
     let mut groups = Vec::new();
-    let mut expanded = Vec::new();
+    let mut expanded = Vec::with_capacity(text.len());
     for (count, symbol) in tokens(text).flatten() {
         match symbol {
             b'(' => groups.push((count, expanded.len())),
@@ -37,7 +37,7 @@ pub fn expand(text: &[u8]) -> Vec<u8> {
                     expanded.extend_from_slice(&expanded[start..].repeat(count - 1));
                 }
             }
-            _ => expanded.extend_from_slice(&[symbol].repeat(count)),
+            _ => expanded.resize(expanded.len() + count, symbol),
         }
     }
     expanded
@@ -46,7 +46,11 @@ pub fn expand(text: &[u8]) -> Vec<u8> {
 /// Each symbol with the count before it.
 fn tokens(mut text: &[u8]) -> impl Iterator<Item = Result<(usize, u8), &'static str>> {
     std::iter::from_fn(move || {
-        text.first()?;
+        let (&first, rest) = text.split_first()?;
+        if !first.is_ascii_digit() {
+            text = rest;
+            return Some(Ok((1, first)));
+        }
         let (digits, rest) =
             text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
         let count = digits.iter().fold(0usize, |count, digit| {
@@ -56,7 +60,6 @@ fn tokens(mut text: &[u8]) -> impl Iterator<Item = Result<(usize, u8), &'static 
         });
         text = rest.get(1..).unwrap_or_default();
         Some(match rest.first() {
-            Some(&symbol) if digits.is_empty() => Ok((1, symbol)),
             None | Some(b')') => Err("a count has nothing after it to repeat"),
             Some(_) if count == 0 => Err("a count is 0"),
             Some(&symbol) => Ok((count, symbol)),

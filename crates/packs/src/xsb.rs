@@ -15,8 +15,9 @@ pub fn read(text: &str) -> Result<Pack> {
         number: 0,
     };
     while let Some(line) = lines.next() {
-        match Row::parse(line) {
-            Ok(row) if row.is_walled() => reader.board(&row, &mut lines)?,
+        let first_row = Row::parse(line).ok().filter(Row::is_walled);
+        match first_row.map(|row| read_board(&row, &mut lines)) {
+            Some(draft) if !draft.is_ruled_line() => reader.board(draft)?,
             _ => reader.text(line, &mut lines),
         }
     }
@@ -130,11 +131,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn board(&mut self, first: &Row, lines: &mut Lines) -> Result<()> {
-        let mut draft = read_board(first, lines);
-        if draft.is_ruled_line() {
-            return Ok(());
-        }
+    fn board(&mut self, mut draft: Draft) -> Result<()> {
         draft.title = label(std::mem::take(&mut self.heading));
         if self.level.is_none() {
             self.credits_on_top = self.credits.title.is_some() && draft.title.is_empty();
@@ -159,7 +156,8 @@ impl<'a> Reader<'a> {
             self.property(key, value, lines);
         } else if self.level.is_some() && lurd::is_move_line(line, continues_list) {
             self.moves(line, continues_list);
-        } else if !line.trim_start().starts_with("::") && line.contains(|c| !"; \t-_=".contains(c))
+        } else if !line.trim_start().starts_with("::")
+            && line.contains(|c| !"; \t-_=#*".contains(c))
         {
             self.heading = notes::plain(line);
         }

@@ -1,0 +1,100 @@
+//! Seeded garbage. `FUZZ_CASES` sets how much.
+
+use crate::{CORRIDOR, slc};
+use fastrand::Rng;
+use sokoban_packs::{MAX_MOVES, MAX_SIDE, Pack, Square, lurd};
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "#", "#####", "@", "+", "$", "*", ".", " ", "-", "\t", "|", "(", ")", "2", "0", "99", "99999999999999999999",
+    "\n", "\n\n", "\r", ";", "::", "Title: ", "Door: ", "2,1", "Comment:", "Comment-End:", "Solution: ", "lUr",
+    "<", ">", "<L>", "</L>", "<Level>", "</Level>", "&", "&#0;", "\"", "\0", "\x1B", "é", "\u{FEFF}", CORRIDOR,
+];
+
+fn seeds() -> impl Iterator<Item = (u64, Rng)> {
+    let cases = std::env::var("FUZZ_CASES").map_or(5_000, |cases| {
+        cases.parse().expect("FUZZ_CASES is a number")
+    });
+    (0..cases).map(|seed| (seed, Rng::with_seed(seed)))
+}
+
+fn mutated(sample: &str, rng: &mut Rng) -> Vec<u8> {
+    let mut bytes = sample.as_bytes().to_vec();
+    for _ in 0..rng.usize(1..12) {
+        let at = rng.usize(..=bytes.len());
+        match rng.u8(..6) {
+            0 => bytes.insert(at, rng.u8(..)),
+            1 => drop(bytes.drain(at..bytes.len().min(at + rng.usize(1..8)))),
+            _ => drop(bytes.splice(at..at, rng.choice(PIECES).unwrap().bytes())),
+        }
+    }
+    bytes
+}
+
+#[test]
+fn fuzzed_packs_give_only_sound_levels() {
+    let samples = [
+        "",
+        "; A\n#####\n#@$.#\n#####\nDoor: 2,5\nRr\n\n6#|#@$.*#|2(3#)\nTitle: B\n",
+        slc::SAMPLE,
+    ];
+    let mut playable = 0;
+    for (seed, mut rng) in seeds() {
+        let Ok(pack) = Pack::parse(&mutated(rng.choice(samples).unwrap(), &mut rng)) else {
+            continue;
+        };
+        for level in &pack.levels {
+            let problem = level
+                .board
+                .as_ref()
+                .err()
+                .map_or("", |problem| &problem.reason);
+            assert!(
+                ![level.title.as_str(), &level.author, problem]
+                    .concat()
+                    .contains(char::is_control),
+                "seed {seed}"
+            );
+            assert!(
+                level.solutions().all(|moves| moves.len() <= MAX_MOVES),
+                "seed {seed}"
+            );
+            let Ok(board) = &level.board else { continue };
+            let count = |kind| {
+                board
+                    .rows()
+                    .flatten()
+                    .filter(|&&square| square == kind)
+                    .count()
+            };
+            assert_eq!(count(Square::Box), count(Square::Goal), "seed {seed}");
+            assert_eq!(
+                (board.width(), board.height()),
+                (level.width, level.height),
+                "seed {seed}"
+            );
+            assert!(level.width.max(level.height) <= MAX_SIDE, "seed {seed}");
+            assert!(
+                matches!(
+                    board.square(board.man()),
+                    Some(Square::Floor | Square::Goal)
+                ),
+                "seed {seed}"
+            );
+            playable += 1;
+        }
+    }
+    assert!(playable > 0);
+}
+
+#[test]
+fn fuzzed_move_lists_are_refused_or_survive_writing() {
+    for (seed, mut rng) in seeds() {
+        let text = mutated("2(3(dr)R)lU 12u", &mut rng);
+        let Ok(moves) = lurd::parse(&String::from_utf8_lossy(&text)) else {
+            continue;
+        };
+        let written = lurd::format(moves.iter().map(|&direction| (direction, rng.bool())));
+        assert_eq!(lurd::parse(&written).unwrap(), moves, "seed {seed}");
+    }
+}

@@ -1,0 +1,44 @@
+//! The readers and the writer, through the crate's public face.
+
+mod boards;
+mod fuzz;
+mod limits;
+mod moves;
+mod notes;
+mod public_packs;
+mod saved_forms;
+mod slc;
+
+use sokoban_packs::{Level, Pack};
+
+const CORRIDOR: &str = "#####\n#@$.#\n#####\n";
+
+fn pack(text: &str) -> Pack {
+    Pack::parse(text.as_bytes()).unwrap()
+}
+
+fn only_level(text: &str) -> Level {
+    let [level] = pack(text).levels.try_into().expect("one level");
+    level
+}
+
+/// Each level's board as XSB, or its problem.
+fn boards(text: &str) -> Vec<String> {
+    let shown = |level: Level| {
+        level
+            .board
+            .map_or_else(|problem| problem.to_string(), |board| board.to_string())
+    };
+    pack(text).levels.into_iter().map(shown).collect()
+}
+
+fn solutions(level: &Level) -> Vec<String> {
+    level
+        .solutions()
+        .map(|moves| moves.iter().map(|step| step.letter()).collect())
+        .collect()
+}
+
+fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    Pack::parse(bytes.as_ref()).unwrap_err().to_string()
+}

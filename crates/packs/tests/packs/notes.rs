@@ -1,0 +1,112 @@
+//! Titles, authors, comments and move lists around the boards.
+
+use crate::{CORRIDOR, only_level, pack, solutions};
+use sokoban_packs::{printable, sok};
+
+/// The titles of a pack in which `%` stands for a board.
+fn titles(text: &str) -> Vec<String> {
+    pack(&text.replace('%', CORRIDOR))
+        .levels
+        .into_iter()
+        .map(|level| level.title)
+        .collect()
+}
+
+#[test]
+fn the_last_line_before_a_board_is_its_title() {
+    assert_eq!(
+        titles("; Mine\n; 1\n\n%\n#50 (3)\n%1623\n%\n%"),
+        ["1", "#50 (3)", "1623", ""]
+    );
+    assert_eq!(
+        titles("One\n:: unseen\n%\nLevel 2: Two\n-----\n%"),
+        ["One", "Level 2: Two"]
+    );
+}
+
+#[test]
+fn a_title_key_belongs_to_the_board_before_it() {
+    assert_eq!(
+        titles("Title: Pack\n\n1\n%TITLE: One\n2\n%\n\ntitle:Two\n%"),
+        ["One", "Two", ""]
+    );
+}
+
+#[test]
+fn title_keys_may_all_stand_on_top() {
+    assert_eq!(
+        titles("Title: One\n%\nTitle: Two\nAuthor: A\n%\nTitle: Three\n%"),
+        ["One", "Two", "Three"]
+    );
+    assert_eq!(
+        titles("Title: Pack\n%Title: One\n%Title: Two\n"),
+        ["One", "Two"]
+    );
+}
+
+#[test]
+fn notes_and_move_lists_are_not_titles() {
+    assert_eq!(
+        titles("%ID: 7\nDate: today\n\n%\nSolution\nR\n\n%"),
+        ["", "", ""]
+    );
+}
+
+#[test]
+fn the_pack_lends_its_author() {
+    let pack = pack(&format!(
+        "Collection: Mine\nAuthor: Ann\n\n{CORRIDOR}\n{CORRIDOR}Author: Bo\n"
+    ));
+    assert_eq!((pack.title.as_str(), pack.author.as_str()), ("Mine", "Ann"));
+    assert_eq!(
+        [&pack.levels[0].author, &pack.levels[1].author],
+        ["Ann", "Bo"]
+    );
+}
+
+#[test]
+fn a_comment_is_one_line_unless_it_is_ended() {
+    assert_eq!(
+        titles("A\n%Comment: short\n; B\n%Comment:\nTitle: no\n%Comment-End:\nC\n%"),
+        ["A", "B", "C"]
+    );
+}
+
+#[test]
+fn move_lists_follow_their_board() {
+    let level = only_level(&format!(
+        "{CORRIDOR}\nBest 14/1\nlr1\n2R\n\nSolution: 2(l\nr\n)\nReverse\n[u]R\nrr\n\nl*r"
+    ));
+    assert_eq!(solutions(&level), ["lrrrrrrrrrrrrr", "lrlr", "lr"]);
+}
+
+#[test]
+fn a_title_is_only_text() {
+    assert_eq!(
+        titles("; \x1B[2J$5\u{9B}\u{202E}\tcafé\n%"),
+        ["\u{FFFD}[2J$5\u{FFFD}\u{FFFD} café"]
+    );
+    assert_eq!(
+        titles(&format!("{}\n%", "é".repeat(500))),
+        ["é".repeat(200)]
+    );
+    assert_eq!(printable("a\nb\x07"), "a b\u{FFFD}");
+}
+
+#[test]
+fn sok_output_has_the_form_other_programs_read() {
+    let level = only_level(&format!("; dull\n{CORRIDOR}Author: Ann\nDoor: 2,5"));
+    let moves = format!("R{}", "lr".repeat(35));
+    let mut out = Vec::new();
+    sok::write_level(&mut out, &level, &[("Best Moves", &moves)]).unwrap();
+    let text = String::from_utf8(out).unwrap();
+    let notes = "Title: dull\nAuthor: Ann\nDoor: 2,5\n\nBest Moves 71/1";
+    assert_eq!(text, format!("{CORRIDOR}{notes}\n{}\nr\n\n", &moves[..70]));
+
+    let again = only_level(&text);
+    assert_eq!(solutions(&again), [moves.to_lowercase()]);
+    assert_eq!(
+        (again.title, again.author, again.board),
+        (level.title, level.author, level.board)
+    );
+}
