@@ -11,11 +11,8 @@ pub(crate) const CTRL: u8 = 0x04;
 pub(crate) const ALT: u8 = 0x08;
 
 /// Each modifier's flag, prefix in a key's name, and scan code.
-pub(crate) const MODIFIERS: [(u8, &str, u8); 3] = [
-    (CTRL, "ctrl-", 0x1D),
-    (ALT, "alt-", 0x38),
-    (SHIFT, "shift-", 0x2A),
-];
+pub(crate) const MODIFIERS: [(u8, &str, u8); 3] =
+    [(CTRL, "ctrl-", 0x1D), (ALT, "alt-", 0x38), (SHIFT, "shift-", 0x2A)];
 
 /// Runs of character keys: the first one's scan code, the characters, and those with Shift.
 const CHARACTER_ROWS: [(u8, &[u8], &[u8]); 4] = [
@@ -83,9 +80,8 @@ impl Key {
     pub(crate) fn from_byte(byte: u8) -> Option<Key> {
         let on_row = |(first, plain, shifted): &(u8, &[u8], &[u8])| {
             let find = |row: &[u8]| row.iter().position(|&on_key| on_key == byte);
-            let (index, modifiers) = find(plain)
-                .map(|index| (index, 0))
-                .or(find(shifted).map(|index| (index, SHIFT)))?;
+            let (index, modifiers) =
+                find(plain).map(|index| (index, 0)).or(find(shifted).map(|index| (index, SHIFT)))?;
             Some(Key::new(first + index as u8, modifiers))
         };
         match byte {
@@ -95,20 +91,13 @@ impl Key {
             0x08 | 0x7F => Key::named("backspace"),
             0x1B => Key::named("esc"),
             0x00..0x20 => Key::from_byte(byte | 0x40).map(|key| Key::new(key.scan_code, CTRL)),
-            0x80.. => Some(Key {
-                composed: byte,
-                ..Key::new(0, 0)
-            }),
+            0x80.. => Some(Key { composed: byte, ..Key::new(0, 0) }),
             _ => CHARACTER_ROWS.iter().find_map(on_row),
         }
     }
 
     pub(crate) const fn new(scan_code: u8, modifiers: u8) -> Key {
-        Key {
-            scan_code,
-            modifiers,
-            composed: 0,
-        }
+        Key { scan_code, modifiers, composed: 0 }
     }
 
     fn named(name: &str) -> Option<Key> {
@@ -119,18 +108,10 @@ impl Key {
     /// The character on this key, given the state of Shift.
     fn character(self) -> Option<u8> {
         let on_row = |(first, plain, shifted): &(u8, &[u8], &[u8])| {
-            let row = if self.modifiers & SHIFT == 0 {
-                plain
-            } else {
-                shifted
-            };
-            row.get(usize::from(self.scan_code.checked_sub(*first)?))
-                .copied()
+            let row = if self.modifiers & SHIFT == 0 { plain } else { shifted };
+            row.get(usize::from(self.scan_code.checked_sub(*first)?)).copied()
         };
-        CHARACTER_ROWS
-            .iter()
-            .find_map(on_row)
-            .or((self.composed != 0).then_some(self.composed))
+        CHARACTER_ROWS.iter().find_map(on_row).or((self.composed != 0).then_some(self.composed))
     }
 
     /// The word that the BIOS queues: the scan code above the character. Ctrl-1 and its like have none.
@@ -163,8 +144,7 @@ impl FromStr for Key {
         let mut rest = name;
         let mut modifiers = 0;
         while let Some((flag, prefix, _)) = MODIFIERS.iter().find(|(_, prefix, _)| {
-            rest.get(..prefix.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+            rest.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
         }) {
             modifiers |= flag;
             rest = &rest[prefix.len()..];
@@ -176,29 +156,16 @@ impl FromStr for Key {
             Err(_) => Key::named(rest),
         };
         let key = key.ok_or_else(|| anyhow!("unknown key `{}`", name.escape_debug()))?;
-        Ok(Key {
-            modifiers: key.modifiers | modifiers,
-            ..key
-        })
+        Ok(Key { modifiers: key.modifiers | modifiers, ..key })
     }
 }
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let name = NAMED
-            .iter()
-            .find(|key| key.1 == self.scan_code)
-            .map(|key| key.0);
+        let name = NAMED.iter().find(|key| key.1 == self.scan_code).map(|key| key.0);
         // A capital stands for Shift only when it stands alone.
         let shift_shows = name.is_none() && self.modifiers == SHIFT && self.composed == 0;
-        let key = if shift_shows {
-            *self
-        } else {
-            Key {
-                modifiers: 0,
-                ..*self
-            }
-        };
+        let key = if shift_shows { *self } else { Key { modifiers: 0, ..*self } };
         for (flag, prefix, _) in MODIFIERS {
             if self.modifiers & flag != 0 && !shift_shows {
                 f.write_str(prefix)?;
@@ -234,11 +201,7 @@ mod tests {
             ("é", 0x0082),
         ];
         for (name, word) in table {
-            assert_eq!(
-                name.parse::<Key>().unwrap().bios_word(),
-                Some(word),
-                "{name}"
-            );
+            assert_eq!(name.parse::<Key>().unwrap().bios_word(), Some(word), "{name}");
         }
         assert_eq!("ctrl-1".parse::<Key>().unwrap().bios_word(), None);
     }
@@ -248,10 +211,7 @@ mod tests {
         let named = NAMED.iter().map(|key| Key::new(key.1, 0));
         for key in (0..=254).filter_map(Key::from_byte).chain(named) {
             for modifiers in [0, SHIFT, CTRL, ALT, CTRL | SHIFT] {
-                let key = Key {
-                    modifiers: key.modifiers | modifiers,
-                    ..key
-                };
+                let key = Key { modifiers: key.modifiers | modifiers, ..key };
                 assert_eq!(key.to_string().parse::<Key>().unwrap(), key, "{key}");
             }
         }

@@ -1,7 +1,38 @@
 //! A small real-mode PC for DOS text programs.
+//!
+//! Load a [`Program`], [`press`](Machine::press) keys and look at the [`Screen`]. Time is emulated,
+//! so nothing sleeps and the same keys always give the same screen.
+//!
+//! ```
+//! use dos_shim::{Program, State};
+//!
+//! let echo = [
+//!     0xB4, 0x00, 0xCD, 0x16, // mov ah, 00h; int 16h: wait for a key
+//!     0xB4, 0x0E, 0xCD, 0x10, // mov ah, 0Eh; int 10h: print it
+//!     0xEB, 0xF6, //             jmp to the start
+//! ];
+//! let mut machine = Program::new("ECHO.COM", echo).start()?;
+//! assert_eq!(machine.press("Q".parse()?)?, State::Waiting);
+//! assert_eq!(machine.screen().cells[0][0].glyph(), 'Q');
+//! # anyhow::Ok(())
+//! ```
 
+mod bios;
+mod clock;
+mod cpu;
+mod dos;
+mod hardware;
+mod interrupts;
 mod key;
+mod machine;
+mod memory;
+mod pc;
+mod program;
+mod registers;
 mod screen;
+mod trace;
 
 pub use key::Key;
+pub use machine::{Machine, State};
+pub use program::Program;
 pub use screen::{Cell, Screen};

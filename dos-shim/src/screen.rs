@@ -13,10 +13,7 @@ pub struct Cell {
 
 impl Cell {
     /// A space, grey on black: what a cleared screen holds.
-    pub const BLANK: Cell = Cell {
-        character: b' ',
-        attribute: 0x07,
-    };
+    pub const BLANK: Cell = Cell { character: b' ', attribute: 0x07 };
 
     /// The character as the VGA draws it. It is never a control character: 00h and FFh are spaces.
     pub fn glyph(self) -> char {
@@ -65,8 +62,7 @@ impl Screen {
     /// The glyphs as 25 lines of 80 characters, each ending in a line feed.
     pub fn text(&self) -> String {
         let rows = self.cells.iter();
-        rows.flat_map(|row| row.iter().map(|cell| cell.glyph()).chain(['\n']))
-            .collect()
+        rows.flat_map(|row| row.iter().map(|cell| cell.glyph()).chain(['\n'])).collect()
     }
 }
 
@@ -90,17 +86,8 @@ mod tests {
 
     #[test]
     fn no_glyph_is_a_control_character() {
-        let glyph = |character| {
-            Cell {
-                character,
-                ..Cell::BLANK
-            }
-            .glyph()
-        };
+        let glyph = |character| Cell { character, ..Cell::BLANK }.glyph();
         assert!((0..=255).all(|character| !glyph(character).is_control()));
-        assert_eq!(
-            [0x02, 0x0A, 0x1B, 0x7F, 0xDB].map(glyph),
-            ['☻', '◙', '←', '⌂', '█']
-        );
+        assert_eq!([0x02, 0x0A, 0x1B, 0x7F, 0xDB].map(glyph), ['☻', '◙', '←', '⌂', '█']);
     }
 }

@@ -1,0 +1,103 @@
+//! What the PC has, and the answer "absent" for all that it lacks.
+
+use super::data;
+use crate::{
+    clock::SECOND,
+    pc::{Function, Outcome, Pc, Stop},
+    registers::{CARRY, Registers},
+};
+
+/// INT 15h.
+#[rustfmt::skip]
+pub const FUNCTIONS: &[Function] = &[
+    (0x10, "TopView probe",        "AL",    not_on_this_model),
+    (0x24, "A20 gate",             "AL",    not_on_this_model),
+    (0x41, "external event",       "AL",    not_on_this_model),
+    (0x4F, "keyboard intercept",   "AL",    not_on_this_model),
+    (0x84, "joystick",             "DX",    not_on_this_model),
+    (0x86, "wait",                 "CX DX", wait),
+    (0x88, "extended memory size", "",      no_extended_memory),
+    (0x89, "enter protected mode", "",      enter_protected_mode),
+    (0xBF, "DOS extender probe",   "AL",    not_on_this_model),
+    (0xC0, "configuration",        "",      not_on_this_model),
+    (0xC1, "extended data area",   "",      not_on_this_model),
+    (0xC2, "pointing device",      "AL",    not_on_this_model),
+    (0xE8, "memory map",           "AL",    not_on_this_model),
+];
+
+/// INT 67h.
+#[rustfmt::skip]
+pub const EMS_PROBES: &[Function] = &[
+    (0x40, "EMS status",  "",   no_ems),
+    (0x46, "EMS version", "",   no_ems),
+    (0xDE, "VCPI probe",  "AL", no_ems),
+];
+
+pub const NO_SUCH_EMS_FUNCTION: u8 = 0x84;
+const NO_SUCH_FUNCTION: u8 = 0x86;
+pub const NO_PROTECTED_MODE: &str =
+    "the program switched to protected mode, which is not supported";
+
+pub fn equipment(pc: &mut Pc) -> Outcome {
+    pc.regs.ax = pc.memory.word(data::EQUIPMENT);
+    Ok(())
+}
+
+pub fn memory_size(pc: &mut Pc) -> Outcome {
+    pc.regs.ax = pc.memory.word(data::KILOBYTES);
+    Ok(())
+}
+
+/// Unchanged registers tell a program that the mouse driver, XMS, DPMI or a network is not there.
+pub fn absent(_: &mut Pc) -> Outcome {
+    Ok(())
+}
+
+pub fn no_serial_port(pc: &mut Pc) -> Outcome {
+    const TIMED_OUT: u16 = 0x8000;
+    pc.regs.ax = TIMED_OUT;
+    Ok(())
+}
+
+pub fn no_printer(pc: &mut Pc) -> Outcome {
+    const TIMED_OUT_WITH_ERROR: u8 = 0x09;
+    pc.regs.set_ah(TIMED_OUT_WITH_ERROR);
+    Ok(())
+}
+
+pub fn refuse(regs: &mut Registers) {
+    regs.set_ah(NO_SUCH_FUNCTION);
+    regs.set_flag(CARRY, true);
+}
+
+fn not_on_this_model(pc: &mut Pc) -> Outcome {
+    refuse(&mut pc.regs);
+    Ok(())
+}
+
+fn no_ems(pc: &mut Pc) -> Outcome {
+    pc.regs.set_ah(NO_SUCH_EMS_FUNCTION);
+    Ok(())
+}
+
+fn no_extended_memory(pc: &mut Pc) -> Outcome {
+    pc.regs.ax = 0;
+    pc.set_carry(false);
+    Ok(())
+}
+
+fn enter_protected_mode(_: &mut Pc) -> Outcome {
+    Err(Stop::Fault(NO_PROTECTED_MODE.into()))
+}
+
+/// Waits for CX:DX microseconds.
+fn wait(pc: &mut Pc) -> Outcome {
+    let length = u64::from(pc.regs.cx_dx()) * SECOND / 1_000_000;
+    let end = *pc.delay_end.get_or_insert(pc.clock.now() + length);
+    if pc.clock.now() < end {
+        return Err(Stop::WaitUntil(end));
+    }
+    pc.delay_end = None;
+    pc.set_carry(false);
+    Ok(())
+}

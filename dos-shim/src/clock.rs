@@ -1,0 +1,95 @@
+//! The one clock. It counts cycles: executed code advances it, and idling skips it forward.
+
+use std::{cell::Cell, time::Duration};
+
+use jiff::civil::{DateTime, date};
+
+/// Users' snapshots depend on the rate, the costs and the start date. They must never change.
+const CYCLE: Duration = Duration::from_nanos(100);
+pub const SECOND: u64 = 10_000_000;
+pub const MILLISECOND: u64 = SECOND / 1000;
+/// A straight run of code costs this, and a cycle for each of its bytes.
+const BLOCK_COST: u64 = 4;
+/// A BIOS or DOS call costs this, and a cycle for each byte that it stores.
+pub const CALL_COST: u64 = 100;
+/// A call that opens, reads, writes or finds a file costs this on top.
+pub const DISK_COST: u64 = MILLISECOND / 2;
+pub const START_DATE: DateTime = date(1992, 1, 1).at(12, 0, 0, 0);
+
+pub fn cycles(time: Duration) -> u64 {
+    // Half the range is 29,000 years, and leaves room to add.
+    (time.as_nanos() / CYCLE.as_nanos()).min(u128::from(u64::MAX / 2)) as u64
+}
+
+pub fn duration(cycles: u64) -> Duration {
+    Duration::from_secs(cycles / SECOND) + CYCLE * (cycles % SECOND) as u32
+}
+
+/// Shared between the CPU's hooks and the services, hence the cells.
+pub struct Clock {
+    now: Cell<u64>,
+    /// The CPU stops at the first jump from here on.
+    deadline: Cell<u64>,
+    idled: Cell<u64>,
+    overhead: Cell<u64>,
+    /// The date at cycle 0.
+    origin: Cell<DateTime>,
+}
+
+impl Clock {
+    pub fn new(origin: DateTime) -> Clock {
+        let [now, deadline, idled, overhead] = Default::default();
+        Clock { now, deadline, idled, overhead, origin: Cell::new(origin) }
+    }
+
+    pub fn now(&self) -> u64 {
+        self.now.get()
+    }
+
+    pub fn spend(&self, cycles: u64) {
+        self.now.set(self.now() + cycles);
+    }
+
+    /// Pays for a block of code, or returns false if the CPU must stop before it.
+    #[inline]
+    pub fn admit_block(&self, bytes: u32) -> bool {
+        let admitted = self.now.get() < self.deadline.get();
+        if admitted {
+            self.now.set(self.now.get() + BLOCK_COST + u64::from(bytes));
+        }
+        admitted
+    }
+
+    pub fn stop_at(&self, deadline: u64) {
+        self.deadline.set(deadline);
+    }
+
+    pub fn idle_until(&self, time: u64) {
+        let skipped = time.saturating_sub(self.now());
+        self.idled.set(self.idled.get() + skipped);
+        self.spend(skipped);
+    }
+
+    /// Counts host work that the program cannot see, so that the run limit bounds it too.
+    pub fn add_overhead(&self, cycles: u64) {
+        self.overhead.set(self.overhead.get() + cycles);
+    }
+
+    /// The time that was not spent idling.
+    pub fn busy(&self) -> u64 {
+        self.now() - self.idled.get()
+    }
+
+    /// What the run limit is measured in.
+    pub fn work(&self) -> u64 {
+        self.busy() + self.overhead.get()
+    }
+
+    pub fn date(&self) -> DateTime {
+        self.origin.get().saturating_add(duration(self.now()))
+    }
+
+    pub fn set_date(&self, date: DateTime) {
+        self.origin.set(date.saturating_sub(duration(self.now())));
+    }
+}

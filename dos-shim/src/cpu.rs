@@ -1,0 +1,255 @@
+//! The CPU. This is the only module that names Unicorn, and the only one with `unsafe`.
+//!
+//! Unicorn translates 8086 code to the host's and runs it on our memory. It calls back for every
+//! `int`, every port access and every block of code, and vectors nothing by itself.
+#![allow(unsafe_code)]
+
+use std::{
+    cell::{Cell, RefCell},
+    ffi::c_void,
+    rc::Rc,
+};
+
+use anyhow::{Context as _, Result};
+use unicorn_engine::{
+    Arch, Context, ControlType, HookType, MemType, Mode, Prot, RegisterX86 as X86, TlbEntry,
+    TlbType, Unicorn, X86CpuModel, uc_ctl, uc_emu_stop, uc_engine, uc_error, uc_hook_add,
+    uc_reg_read_batch,
+};
+
+use crate::{clock::Clock, interrupts::DIVIDE_ERROR, memory, pc::Pc, registers::Registers};
+
+/// The default, 1 GiB, cannot be reserved under a tight `ulimit -v`.
+const TRANSLATION_BUFFER: u32 = 16 << 20;
+/// Translating a block takes the host about as long as running this many cycles.
+const TRANSLATION_OVERHEAD: u64 = 10_000;
+const PROTECTION_ENABLED: u32 = 1;
+/// A hook whose range ends before it starts covers every address.
+const EVERYWHERE: (u64, u64) = (1, 0);
+
+/// CS comes before IP, because Unicorn resumes at the address that the pair gives when IP is set.
+#[rustfmt::skip]
+const REGISTERS: [X86; 14] = [
+    X86::AX, X86::BX, X86::CX, X86::DX, X86::SI, X86::DI, X86::BP, X86::SP,
+    X86::DS, X86::ES, X86::SS, X86::CS, X86::IP, X86::FLAGS,
+];
+
+/// Why the CPU stopped running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// The clock's deadline came, or a service wants the machine's attention.
+    Paused,
+    Halted,
+    InvalidOpcode,
+    ProtectedMode,
+    /// Unicorn needs a repair before it goes on, so `run` never returns this.
+    DivideError,
+}
+
+/// What the hooks share with the `Cpu`.
+struct Shared {
+    pc: Rc<RefCell<Pc>>,
+    clock: Rc<Clock>,
+    /// `hlt` is the one way to stop that no hook sees.
+    exit: Cell<Exit>,
+}
+
+type Engine = Unicorn<'static, ()>;
+
+pub struct Cpu {
+    // Fields drop in order: the engine goes before the memory and the clock that it points to.
+    engine: Engine,
+    /// The state at power-on, in which no exception is being delivered.
+    pristine: Context,
+    shared: Rc<Shared>,
+}
+
+impl Cpu {
+    pub fn new(pc: Rc<RefCell<Pc>>) -> Result<Cpu> {
+        let clock = pc.borrow().clock.clone();
+        let shared = Rc::new(Shared { pc, clock, exit: Cell::new(Exit::Halted) });
+        Cpu::power_on(shared).context("cannot start the CPU (it needs Unicorn 2.1 or later)")
+    }
+
+    fn power_on(shared: Rc<Shared>) -> Result<Cpu, uc_error> {
+        let mut engine = Unicorn::new(Arch::X86, Mode::MODE_16)?;
+        let set_buffer = ControlType::TCG_BUFFER_SIZE | ControlType::IO_WRITE;
+        // SAFETY: the handle is live, and this control takes one u32. The bindings lack it.
+        unsafe { uc_ctl(engine.get_handle(), set_buffer, TRANSLATION_BUFFER) }.and(Ok(()))?;
+        engine.ctl_set_cpu_model(X86CpuModel::Model_486 as i32)?;
+        engine.ctl_set_tlb_type(TlbType::VIRTUAL)?;
+        // Otherwise `emu_start` translates its `until` address, which marks that page as code.
+        engine.ctl_exits_enable()?;
+        let ram = shared.pc.borrow_mut().memory.as_mut_ptr();
+        // SAFETY: the block has this size, never moves and outlives the engine. Rust holds
+        // references into it only inside hooks and between runs, while the CPU stands still.
+        unsafe { engine.mem_map_ptr(0, memory::SIZE as u64, Prot::ALL, ram.cast()) }?;
+        // What `finit` leaves. Unicorn starts with a full stack and every exception unmasked.
+        engine.reg_write(X86::FPCW, 0x037F)?;
+        engine.reg_write(X86::FPTAG, 0xFFFF)?;
+        let mut cpu = Cpu { pristine: engine.context_init()?, engine, shared };
+        cpu.add_hooks()?;
+        Ok(cpu)
+    }
+
+    fn add_hooks(&mut self) -> Result<(), uc_error> {
+        let (engine, (begin, end)) = (&mut self.engine, EVERYWHERE);
+        let shared = self.shared.clone();
+        engine.add_intr_hook(move |engine, vector| on_interrupt(engine, &shared, vector as u8))?;
+        let pc = self.shared.pc.clone();
+        engine.add_tlb_hook(begin, end, move |_, address, access| {
+            Some(map_page(&mut pc.borrow_mut(), address as usize, access))
+        })?;
+        // A wide access reaches consecutive ports, low byte first.
+        let pc = self.shared.pc.clone();
+        engine.add_insn_in_hook(move |_, port, width| {
+            let read = |index| u32::from(pc.borrow_mut().read_port((port + index) as u16));
+            (0..width as u32).map(|index| read(index) << (8 * index)).sum()
+        })?;
+        let pc = self.shared.pc.clone();
+        engine.add_insn_out_hook(move |_, port, width, value| {
+            for (port, byte) in (port..).zip(&value.to_le_bytes()[..width]) {
+                pc.borrow_mut().write_port(port as u16, *byte);
+            }
+        })?;
+        let clock = self.shared.clock.clone();
+        engine.add_edge_gen_hook(begin, end, move |_, _, _| {
+            clock.add_overhead(TRANSLATION_OVERHEAD);
+        })?;
+        if self.shared.pc.borrow().trace.wants_instructions() {
+            let pc = self.shared.pc.clone();
+            engine.add_code_hook(begin, end, move |engine, _, _| {
+                let pc = &mut *pc.borrow_mut();
+                pc.trace.instruction(&read_registers(engine).0, &pc.memory);
+            })?;
+        }
+        let (kind, hook) = (HookType::BLOCK.0 as i32, on_block as *mut c_void);
+        let shared = Rc::as_ptr(&self.shared).cast_mut().cast();
+        // SAFETY: `on_block` has the signature of a block hook, and `shared` outlives the engine.
+        // The safe wrapper would count references in what is the hottest function of all.
+        unsafe { uc_hook_add(engine.get_handle(), &mut 0, kind, hook, shared, begin, end) }.into()
+    }
+
+    /// Runs from the PC's registers until `deadline` or an exit, and leaves the registers there.
+    pub fn run(&mut self, deadline: u64) -> Result<Exit> {
+        let (engine, shared) = (&mut self.engine, &self.shared);
+        let regs = shared.pc.borrow().regs;
+        let before = read_registers(engine).0;
+        write_registers(engine, &before, &regs);
+        forget_overwritten_code(engine, &shared.pc);
+        shared.clock.stop_at(deadline);
+        shared.exit.set(Exit::Halted);
+
+        let outcome = engine.emu_start(regs.cs_ip().linear() as u64, 0, 0, 0);
+
+        let (regs, protected) = read_registers(engine);
+        shared.pc.borrow_mut().regs = regs;
+        match (outcome, shared.exit.get()) {
+            _ if protected => Ok(Exit::ProtectedMode),
+            (Err(uc_error::INSN_INVALID), _) => Ok(Exit::InvalidOpcode),
+            (Err(error), _) => Err(error.into()),
+            (Ok(()), Exit::DivideError) => Ok(self.clear_exception().map(|()| Exit::Paused)?),
+            (Ok(()), exit) => Ok(exit),
+        }
+    }
+
+    /// Unicorn never marks an exception as delivered, so it takes the next one for a double fault.
+    /// Only a saved context resets that; whatever `run` does not write back is carried over here.
+    fn clear_exception(&mut self) -> Result<(), uc_error> {
+        #[rustfmt::skip]
+        const NARROW: [X86; 13] = [
+            X86::EAX, X86::EBX, X86::ECX, X86::EDX, X86::ESI, X86::EDI, X86::EBP, X86::EFLAGS,
+            X86::FS, X86::GS, X86::FPCW, X86::FPSW, X86::FPTAG,
+        ];
+        const FPU_STACK: [X86; 8] =
+            [X86::ST0, X86::ST1, X86::ST2, X86::ST3, X86::ST4, X86::ST5, X86::ST6, X86::ST7];
+        let engine = &mut self.engine;
+        let narrow = NARROW.map(|id| (id, engine.reg_read(id)));
+        let stack = FPU_STACK.map(|id| (id, engine.reg_read_long(id)));
+        engine.context_restore(&self.pristine)?;
+        narrow.into_iter().try_for_each(|(id, value)| engine.reg_write(id, value?))?;
+        stack.into_iter().try_for_each(|(id, value)| engine.reg_write_long(id, &value?))
+    }
+}
+
+/// Drives the clock. Unicorn calls it before each straight run of code.
+unsafe extern "C" fn on_block(engine: *mut uc_engine, _: u64, bytes: u32, shared: *const Shared) {
+    // SAFETY: this is the pointer that `add_hooks` gave, and it is only ever shared.
+    let shared = unsafe { &*shared };
+    if !shared.clock.admit_block(bytes) {
+        shared.exit.set(Exit::Paused);
+        // SAFETY: Unicorn passed its own live handle.
+        unsafe { uc_emu_stop(engine) };
+    }
+}
+
+fn on_interrupt(engine: &mut Unicorn<()>, shared: &Shared, vector: u8) {
+    let (before, protected) = read_registers(engine);
+    let exit = if protected {
+        Some(Exit::ProtectedMode)
+    } else {
+        let mut pc = shared.pc.borrow_mut();
+        pc.regs = before;
+        pc.interrupt(vector);
+        write_registers(engine, &before, &pc.regs);
+        match vector {
+            DIVIDE_ERROR => Some(Exit::DivideError),
+            _ => (!pc.is_busy()).then_some(Exit::Paused),
+        }
+    };
+    forget_overwritten_code(engine, &shared.pc);
+    if let Some(exit) = exit {
+        shared.exit.set(exit);
+        engine.emu_stop().expect("a running engine can stop");
+    }
+}
+
+/// Wraps addresses at 1 MiB, and lets a page execute only once it has been fetched from:
+/// Unicorn checks every store to an executable page for self-modifying code, which is slow.
+fn map_page(pc: &mut Pc, address: usize, access: MemType) -> TlbEntry {
+    let is_code = pc.memory.is_code(address);
+    *is_code |= access == MemType::FETCH;
+    // A wrapped address is a second name for its page, and would not hear of a later fetch.
+    let checked = *is_code || address >= memory::SIZE;
+    let perms = if checked { Prot::ALL } else { Prot::READ | Prot::WRITE };
+    TlbEntry { paddr: (address % memory::SIZE) as u64, perms }
+}
+
+fn forget_overwritten_code(engine: &mut Unicorn<()>, pc: &RefCell<Pc>) {
+    // Unicorn may call `map_page` meanwhile, so the borrow must end first.
+    let next = || pc.borrow_mut().memory.pop_overwritten_code();
+    while let Some(range) = next() {
+        let forgotten = engine.ctl_remove_cache(range.start as u64, range.end as u64);
+        forgotten.expect("the range is not empty");
+    }
+}
+
+/// Also tells whether the CPU has left real mode.
+fn read_registers(engine: &Unicorn<()>) -> (Registers, bool) {
+    const COUNT: usize = REGISTERS.len() + 1;
+    let ids: [i32; COUNT] =
+        std::array::from_fn(|at| *REGISTERS.get(at).unwrap_or(&X86::CR0) as i32);
+    let mut values = [0_u32; COUNT];
+    let mut slots = values.each_mut().map(|value| std::ptr::from_mut(value).cast());
+    // SAFETY: there is a slot for each id, and none of these registers is wider than its slot.
+    // The safe wrappers allocate or take a call a register, and this runs for every `int`.
+    unsafe { uc_reg_read_batch(engine.get_handle(), ids.as_ptr(), slots.as_mut_ptr(), COUNT as _) };
+    let [ax, bx, cx, dx, si, di, bp, sp, ds, es, ss, cs, ip, flags, cr0] = values.map(|v| v as u16);
+    let regs = Registers { ax, bx, cx, dx, si, di, bp, sp, ds, es, ss, cs, ip, flags };
+    (regs, u32::from(cr0) & PROTECTION_ENABLED != 0)
+}
+
+/// Writes only what changed: setting IP costs a trip out of the translated code.
+fn write_registers(engine: &mut Unicorn<()>, old: &Registers, new: &Registers) {
+    if old == new {
+        return;
+    }
+    let in_order = |r: &Registers| {
+        [r.ax, r.bx, r.cx, r.dx, r.si, r.di, r.bp, r.sp, r.ds, r.es, r.ss, r.cs, r.ip, r.flags]
+    };
+    for ((id, old), new) in REGISTERS.into_iter().zip(in_order(old)).zip(in_order(new)) {
+        if old != new {
+            engine.reg_write(id, new.into()).expect("real mode takes any value");
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Memory blocks. Each follows a one-paragraph header in the PC's memory, which programs do walk.
+
+use super::Error;
+use crate::{
+    bios::KILOBYTES,
+    memory::{Far, Memory},
+    pc::{Outcome, Pc, Stop},
+};
+
+/// The segment of the first header.
+pub const FIRST: u16 = 0x80;
+const END: u16 = KILOBYTES * 64;
+const FREE: u16 = 0;
+pub const OWNED_BY_DOS: u16 = 8;
+const MORE_FOLLOW: u8 = b'M';
+const LAST: u8 = b'Z';
+const LAST_FIT: u16 = 2;
+
+#[derive(Clone, Copy, Debug)]
+struct Block {
+    /// Where its data starts, after the header.
+    segment: u16,
+    owner: u16,
+    paragraphs: u16,
+    is_last: bool,
+}
+
+impl Block {
+    fn store(self, memory: &mut Memory) {
+        let header = Far(self.segment - 1, 0);
+        memory.set_byte(header, if self.is_last { LAST } else { MORE_FOLLOW });
+        memory.set_word(header.add(1), self.owner);
+        memory.set_word(header.add(3), self.paragraphs);
+    }
+
+    fn absorb(&mut self, next: Block) {
+        self.paragraphs += 1 + next.paragraphs;
+        self.is_last = next.is_last;
+    }
+
+    /// Cuts it down to `paragraphs`, stores the rest as a free block, and returns that.
+    fn split(&mut self, paragraphs: u16, memory: &mut Memory) -> Option<Block> {
+        let left_over = (self.paragraphs - paragraphs).checked_sub(1)?;
+        let segment = self.segment + paragraphs + 1;
+        let rest = Block { segment, owner: FREE, paragraphs: left_over, ..*self };
+        (self.paragraphs, self.is_last) = (paragraphs, false);
+        rest.store(memory);
+        Some(rest)
+    }
+}
+
+pub fn reset(memory: &mut Memory) {
+    let segment = FIRST + 1;
+    Block { segment, owner: FREE, paragraphs: END - segment, is_last: true }.store(memory);
+}
+
+/// Walks the chain. Free neighbours count as one block.
+fn blocks(memory: &Memory) -> Outcome<Vec<Block>> {
+    let mut blocks: Vec<Block> = Vec::new();
+    let mut segment = FIRST + 1;
+    loop {
+        let header = Far(segment - 1, 0);
+        let (mark, owner) = (memory.byte(header), memory.word(header.add(1)));
+        let paragraphs = memory.word(header.add(3));
+        let block = Block { segment, owner, paragraphs, is_last: mark == LAST };
+        segment = (segment.checked_add(paragraphs).and_then(|end| end.checked_add(1)))
+            .filter(|_| [MORE_FOLLOW, LAST].contains(&mark))
+            .ok_or(Error::MemoryBlocksDestroyed)?;
+        match blocks.last_mut() {
+            Some(before) if before.owner == FREE && owner == FREE => before.absorb(block),
+            _ => blocks.push(block),
+        }
+        if block.is_last {
+            return Ok(blocks);
+        }
+    }
+}
+
+pub fn largest_free(memory: &Memory) -> Outcome<u16> {
+    let free = blocks(memory)?.into_iter().filter(|block| block.owner == FREE);
+    Ok(free.map(|block| block.paragraphs).max().unwrap_or(0))
+}
+
+/// Returns the new block's segment.
+pub fn allocate(pc: &mut Pc, paragraphs: u16, owner: u16) -> Outcome<u16> {
+    let memory = &mut pc.memory;
+    let fits = |block: &Block| block.owner == FREE && block.paragraphs >= paragraphs;
+    let mut fitting = blocks(memory)?.into_iter().filter(fits);
+    let from_top = pc.dos.settings.strategy & LAST_FIT != 0;
+    let found = if from_top { fitting.next_back() } else { fitting.next() };
+    let mut block = found.ok_or(Error::OutOfMemory)?;
+    if !from_top {
+        block.split(paragraphs, memory);
+    } else if let Some(below) = (block.paragraphs - paragraphs).checked_sub(1) {
+        let top = block.split(below, memory);
+        block.store(memory);
+        block = top.unwrap_or(block);
+    }
+    Block { owner, ..block }.store(memory);
+    Ok(block.segment)
+}
+
+/// Gives the block as much of `paragraphs` as there is room for, and returns how much that is.
+pub fn resize(memory: &mut Memory, segment: u16, paragraphs: u16) -> Outcome<u16> {
+    let mut onward = blocks(memory)?.into_iter().skip_while(|block| block.segment != segment);
+    let mut block = onward.next().ok_or(Error::InvalidBlock)?;
+    if let Some(next) = onward.next().filter(|next| next.owner == FREE) {
+        block.absorb(next);
+    }
+    block.split(paragraphs.min(block.paragraphs), memory);
+    block.store(memory);
+    Ok(block.paragraphs)
+}
+
+pub fn set_owner(memory: &mut Memory, segment: u16, owner: u16) {
+    memory.set_word(Far(segment.wrapping_sub(1), 1), owner);
+}
+
+pub fn free(memory: &mut Memory, segment: u16) {
+    set_owner(memory, segment, FREE);
+}
+
+pub fn free_all_of(memory: &mut Memory, owner: u16) {
+    // A program that has destroyed the chain must still be able to end.
+    for block in blocks(memory).unwrap_or_default().iter().filter(|block| block.owner == owner) {
+        free(memory, block.segment);
+    }
+}
+
+pub fn allocate_block(pc: &mut Pc) -> Outcome {
+    let allocated = allocate(pc, pc.regs.bx, pc.dos.psp);
+    if allocated.is_err() {
+        pc.regs.bx = largest_free(&pc.memory)?;
+    }
+    pc.regs.ax = allocated?;
+    Ok(())
+}
+
+pub fn free_block(pc: &mut Pc) -> Outcome {
+    if ![MORE_FOLLOW, LAST].contains(&pc.memory.byte(Far(pc.regs.es.wrapping_sub(1), 0))) {
+        return Err(Error::InvalidBlock.into());
+    }
+    free(&mut pc.memory, pc.regs.es);
+    Ok(())
+}
+
+pub fn resize_block(pc: &mut Pc) -> Outcome {
+    let wanted = pc.regs.bx;
+    pc.regs.bx = resize(&mut pc.memory, pc.regs.es, wanted)?;
+    if pc.regs.bx < wanted {
+        return Err(Error::OutOfMemory.into());
+    }
+    // Undocumented, but QuickBASIC's runtime relies on it.
+    pc.regs.ax = pc.regs.es;
+    Ok(())
+}
+
+pub fn strategy(pc: &mut Pc) -> Outcome {
+    const GET: u8 = 0;
+    const SET: u8 = 1;
+    const UPPER_MEMORY_LINKED: u8 = 2;
+    const LINK_UPPER_MEMORY: u8 = 3;
+    match pc.regs.al() {
+        GET => pc.regs.ax = pc.dos.settings.strategy,
+        SET => pc.dos.settings.strategy = pc.regs.bx,
+        UPPER_MEMORY_LINKED => pc.regs.set_al(0),
+        LINK_UPPER_MEMORY => return Err(Error::InvalidFunction.into()),
+        _ => return Err(Stop::Unsupported),
+    }
+    Ok(())
+}

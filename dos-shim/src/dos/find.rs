@@ -1,0 +1,84 @@
+//! Searching a folder, one match at a time.
+
+use std::collections::BTreeMap;
+
+use super::{
+    Error,
+    drive::{Entry, FOLDER, Place, pack_date},
+    name::Name,
+    path_at,
+};
+use crate::{
+    memory::Far,
+    pc::{Outcome, Pc},
+};
+
+/// A program never says that it has abandoned a search, so the oldest are dropped.
+const MOST_SEARCHES: usize = 256;
+const VOLUME_LABEL: u8 = 0x08;
+/// Where a match goes in the transfer area. The bytes before it are DOS's own.
+const RESULT: u16 = 0x15;
+
+/// Searches under way, by a number that the program's own memory holds with its position.
+#[derive(Default)]
+pub struct Searches {
+    matches: BTreeMap<u32, Vec<(Name, Entry)>>,
+    started: u32,
+}
+
+/// Starts a search, and leaves its state in the eight bytes at `state`.
+pub fn start(pc: &mut Pc, state: Far, folder: &Place, pattern: &Name, attributes: u8) {
+    let dots = [Name::HERE, Name::PARENT].into_iter().filter(|_| !folder.names.is_empty());
+    let dots = dots.filter(|name| name.matches(pattern)).map(|name| (name, folder.clone()));
+    let matches = dots
+        .chain(pc.dos.drive.list(folder, pattern))
+        .filter(|(_, place)| attributes != VOLUME_LABEL && !place.is(FOLDER & !attributes))
+        .filter_map(|(name, place)| Some((name, place.entry?)));
+    let searches = &mut pc.dos.searches;
+    searches.started = searches.started.wrapping_add(1);
+    searches.matches.insert(searches.started, matches.collect());
+    if searches.matches.len() > MOST_SEARCHES {
+        searches.matches.pop_first();
+    }
+    pc.memory.set_dword(state, searches.started);
+    pc.memory.set_dword(state.add(4), 0);
+}
+
+pub fn advance(pc: &mut Pc, state: Far) -> Outcome<(Name, Entry)> {
+    let (search, position) = (pc.memory.dword(state), pc.memory.dword(state.add(4)));
+    let matches = pc.dos.searches.matches.get(&search).map_or(&[][..], Vec::as_slice);
+    let found = matches.get(position as usize).copied();
+    if position as usize + 1 >= matches.len() {
+        pc.dos.searches.matches.remove(&search);
+    }
+    pc.memory.set_dword(state.add(4), position.saturating_add(1));
+    found.ok_or(Error::NoMoreFiles.into())
+}
+
+pub fn first(pc: &mut Pc) -> Outcome {
+    let path = path_at(pc, pc.regs.ds_dx());
+    let (folder, last) = pc.dos.drive.locate_folder_of(&path)?;
+    let pattern = Name::parse(last).ok_or(Error::NoMoreFiles)?;
+    start(pc, pc.dos.dta, &folder, &pattern, pc.regs.cl());
+    next(pc)
+}
+
+pub fn next(pc: &mut Pc) -> Outcome {
+    let (name, entry) = advance(pc, pc.dos.dta)?;
+    let [time, date] = pack_date(entry.modified).map(u16::to_le_bytes);
+    let result =
+        [&[entry.attributes][..], &time, &date, &entry.size.to_le_bytes(), &name.text(), &[0]];
+    pc.memory.write(pc.dos.dta.add(RESULT), &result.concat());
+    pc.regs.ax = 0;
+    Ok(())
+}
+
+pub fn set_transfer_area(pc: &mut Pc) -> Outcome {
+    pc.dos.dta = pc.regs.ds_dx();
+    Ok(())
+}
+
+pub fn get_transfer_area(pc: &mut Pc) -> Outcome {
+    pc.regs.set_es_bx(pc.dos.dta);
+    Ok(())
+}

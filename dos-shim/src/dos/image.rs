@@ -1,0 +1,95 @@
+//! The two formats of a program file: .COM, which is bare code, and .EXE with its MZ header.
+
+use anyhow::{Context, Result, ensure};
+
+use crate::memory::{Far, Memory, PARAGRAPH};
+
+/// No DOS program is this big, even with overlays behind it.
+pub const LARGEST_FILE: u64 = 16 << 20;
+/// One segment, less the prefix and the return address on the stack.
+const LARGEST_COM: usize = 0x10000 - 0x100 - 2;
+const HEADER_BYTES: usize = 28;
+const PAGE: usize = 512;
+
+pub struct Image<'a> {
+    code: &'a [u8],
+    /// Pointers to the words that hold a segment.
+    relocations: &'a [u8],
+    pub exe: Option<Exe>,
+}
+
+/// Segments count from the start of the code.
+pub struct Exe {
+    pub entry: Far,
+    pub stack: Far,
+    /// The least and the most paragraphs wanted after the code.
+    pub extra: (u16, u16),
+}
+
+impl Image<'_> {
+    /// As in DOS, the first two bytes decide the format, not the name.
+    pub fn parse(file: &[u8]) -> Result<Image<'_>> {
+        ensure!(!file.is_empty(), "the file is empty");
+        if file.starts_with(b"MZ") || file.starts_with(b"ZM") {
+            return Image::parse_exe(file);
+        }
+        let size = file.len();
+        ensure!(size <= LARGEST_COM, "it has {size} bytes, and a .COM holds at most {LARGEST_COM}");
+        Ok(Image { code: file, relocations: &[], exe: None })
+    }
+
+    fn parse_exe(file: &[u8]) -> Result<Image<'_>> {
+        let cut_off = |size: usize| {
+            format!(
+                "the .EXE is cut off: it has {} bytes, and its header calls for {size}",
+                file.len()
+            )
+        };
+        let header = file.get(..HEADER_BYTES).with_context(|| cut_off(HEADER_BYTES))?;
+        let [
+            _,
+            in_last_page,
+            pages,
+            relocations,
+            header_size,
+            least,
+            most,
+            ss,
+            sp,
+            _,
+            ip,
+            cs,
+            table,
+            _,
+        ] = std::array::from_fn(|at| u16::from_le_bytes([header[2 * at], header[2 * at + 1]]));
+        let last_page = usize::from(pages).saturating_sub(1) * PAGE;
+        let end = match usize::from(in_last_page) % PAGE {
+            // A full page. Early linkers wrote 4 whatever the length.
+            0 | 4 => file.len().clamp(last_page + 1, last_page + PAGE),
+            bytes => last_page + bytes,
+        };
+        let start = usize::from(header_size) * PARAGRAPH;
+        ensure!(pages > 0 && start < end, "the .EXE header leaves no room for code");
+        let code = file.get(start..end).with_context(|| cut_off(end))?;
+        let table = if relocations == 0 { 0 } else { usize::from(table) };
+        let table_end = table + usize::from(relocations) * 4;
+        let relocations = file.get(table..table_end).with_context(|| cut_off(table_end))?;
+        let exe = Exe { entry: Far(cs, ip), stack: Far(ss, sp), extra: (least, most) };
+        Ok(Image { code, relocations, exe: Some(exe) })
+    }
+
+    pub fn paragraphs(&self) -> usize {
+        self.code.len().div_ceil(PARAGRAPH)
+    }
+
+    /// Copies the code to `segment`, and adds `base` to the segments that it mentions.
+    pub fn place(&self, memory: &mut Memory, segment: u16, base: u16) {
+        memory.write(Far(segment, 0), self.code);
+        for entry in self.relocations.chunks(4) {
+            let [offset, relative] =
+                [0, 2].map(|at| u16::from_le_bytes([entry[at], entry[at + 1]]));
+            let at = Far(segment.wrapping_add(relative), offset);
+            memory.set_word(at, memory.word(at).wrapping_add(base));
+        }
+    }
+}

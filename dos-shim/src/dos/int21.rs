@@ -1,0 +1,126 @@
+//! INT 21h: the table of DOS calls, and how they report errors.
+//!
+//! In the third column, `$` shows a text that ends in a dollar sign and `"` a path.
+
+use std::ops::RangeInclusive;
+
+use super::{Error, arena, console, fcb, files, find, folders, handles, line, process, system};
+use crate::{
+    bios::system::absent,
+    pc::{Function, Pc},
+};
+
+#[rustfmt::skip]
+pub const FUNCTIONS: &[Function] = &[
+    (0x00, "exit",                    "",                  process::exit_without_status),
+    (0x01, "read character and echo", "",                  console::read_and_echo),
+    (0x02, "print character",         "DL",                console::print_character),
+    (0x06, "direct console",          "DL",                console::direct),
+    (0x07, "read raw character",      "",                  console::read_raw),
+    (0x08, "read character",          "",                  console::read_quietly),
+    (0x09, "print string",            "$DS:DX",            console::print_string),
+    (0x0A, "read line",               "DX",                line::read_into_buffer),
+    (0x0B, "check input",             "",                  console::check_input),
+    (0x0C, "flush input and read",    "AL",                console::flush_and_read),
+    (0x0D, "reset disk",              "",                  absent),
+    (0x0E, "select drive",            "DL",                folders::select_drive),
+    (0x0F, "FCB open",                "DX",                |pc| fcb::answer(pc, fcb::open)),
+    (0x10, "FCB close",               "DX",                |pc| fcb::answer(pc, fcb::close)),
+    (0x11, "FCB find first",          "DX",                |pc| fcb::answer(pc, fcb::find_first)),
+    (0x12, "FCB find next",           "DX",                |pc| fcb::answer(pc, fcb::find_next)),
+    (0x13, "FCB delete",              "DX",                |pc| fcb::answer(pc, fcb::delete)),
+    (0x14, "FCB read",                "DX",                |pc| fcb::sequential(pc, fcb::read)),
+    (0x15, "FCB write",               "DX",                |pc| fcb::sequential(pc, fcb::write)),
+    (0x16, "FCB create",              "DX",                |pc| fcb::answer(pc, fcb::create)),
+    (0x17, "FCB rename",              "DX",                |pc| fcb::answer(pc, fcb::rename)),
+    (0x19, "current drive",           "",                  folders::current_drive),
+    (0x1A, "set transfer area",       "DS DX",             find::set_transfer_area),
+    (0x21, "FCB random read",         "DX",                |pc| fcb::random(pc, fcb::read)),
+    (0x22, "FCB random write",        "DX",                |pc| fcb::random(pc, fcb::write)),
+    (0x25, "set vector",              "AL DS DX",          system::set_vector),
+    (0x26, "copy PSP",                "DX",                process::copy_psp),
+    (0x27, "FCB block read",          "CX DX",             |pc| fcb::block(pc, fcb::read)),
+    (0x28, "FCB block write",         "CX DX",             |pc| fcb::block(pc, fcb::write)),
+    (0x29, "parse file name",         "AL SI DI",          fcb::parse_name),
+    (0x2A, "get date",                "",                  system::get_date),
+    (0x2B, "set date",                "CX DH DL",          system::set_date),
+    (0x2C, "get time",                "",                  system::get_time),
+    (0x2D, "set time",                "CH CL DH DL",       system::set_time),
+    (0x2E, "set verify flag",         "AL",                system::set_verify),
+    (0x2F, "get transfer area",       "",                  find::get_transfer_area),
+    (0x30, "version",                 "",                  system::version),
+    (0x31, "stay resident",           "AL DX",             process::stay_resident),
+    (0x33, "break flag",              "AL DL",             system::break_flag),
+    (0x34, "busy flag",               "",                  system::busy_flag),
+    (0x35, "get vector",              "AL",                system::get_vector),
+    (0x36, "free space",              "DL",                folders::free_space),
+    (0x37, "switch character",        "AL",                system::switch_character),
+    (0x38, "country",                 "AL",                system::country),
+    (0x39, "make folder",             "\"DS:DX",           folders::make),
+    (0x3A, "remove folder",           "\"DS:DX",           folders::remove),
+    (0x3B, "change folder",           "\"DS:DX",           folders::change),
+    (0x3C, "create",                  "\"DS:DX CX",        files::create),
+    (0x3D, "open",                    "\"DS:DX AL",        files::open),
+    (0x3E, "close",                   "BX",                handles::close),
+    (0x3F, "read",                    "BX CX DX",          handles::read),
+    (0x40, "write",                   "BX CX DX",          handles::write),
+    (0x41, "delete",                  "\"DS:DX",           files::delete),
+    (0x42, "seek",                    "BX AL CX DX",       handles::seek),
+    (0x43, "attributes",              "\"DS:DX AL CX",     files::attributes),
+    (0x44, "device control",          "AL BX DX",          handles::control),
+    (0x45, "duplicate handle",        "BX",                handles::duplicate),
+    (0x46, "redirect handle",         "BX CX",             handles::redirect),
+    (0x47, "current folder",          "DL",                folders::current),
+    (0x48, "allocate memory",         "BX",                arena::allocate_block),
+    (0x49, "free memory",             "ES",                arena::free_block),
+    (0x4A, "resize memory",           "ES BX",             arena::resize_block),
+    (0x4B, "execute",                 "\"DS:DX AL",        process::execute),
+    (0x4C, "exit with status",        "AL",                process::exit),
+    (0x4D, "child's status",          "",                  process::child_status),
+    (0x4E, "find first",              "\"DS:DX CX",        find::first),
+    (0x4F, "find next",               "",                  find::next),
+    (0x50, "set PSP",                 "BX",                process::set_psp),
+    (0x51, "get PSP",                 "",                  process::get_psp),
+    (0x52, "list of lists",           "",                  system::list_of_lists),
+    (0x54, "get verify flag",         "",                  system::get_verify),
+    (0x55, "create child PSP",        "DX SI",             process::create_child_psp),
+    (0x56, "rename",                  "\"DS:DX \"ES:DI",   files::rename),
+    (0x57, "file date",               "AL BX CX DX",       handles::file_date),
+    (0x58, "allocation strategy",     "AL BX",             arena::strategy),
+    (0x59, "last error",              "",                  system::last_error),
+    (0x5A, "create temporary",        "\"DS:DX",           files::create_temporary),
+    (0x5B, "create new",              "\"DS:DX CX",        files::create_new),
+    (0x5D, "internal data",           "AL",                system::internal_data),
+    (0x60, "full path",               "\"DS:SI",           folders::full_path),
+    (0x62, "get PSP",                 "",                  process::get_psp),
+    (0x63, "double-byte table",       "AL",                system::double_byte_table),
+    (0x66, "code page",               "AL",                system::code_page),
+    (0x68, "commit",                  "BX",                handles::commit),
+    (0x6C, "open or create",          "\"DS:SI BX DX",     files::open_or_create),
+    (0x71, "long file name probe",    "AL",                system::from_a_later_dos),
+    (0x73, "FAT32 probe",             "AL",                system::from_a_later_dos),
+];
+
+/// The calls from DOS 2 on, which report an error in the carry flag and its code in AX.
+const USE_CARRY: RangeInclusive<u8> = 0x38..=0x6C;
+
+pub fn presume_success(pc: &mut Pc) {
+    if USE_CARRY.contains(&pc.regs.ah()) {
+        pc.set_carry(false);
+    }
+}
+
+pub fn return_error(pc: &mut Pc, error: Error) {
+    pc.dos.last_error = Some(error);
+    pc.regs.ax = error as u16;
+    pc.set_carry(true);
+}
+
+/// Answers as DOS does to a function that it lacks.
+pub fn refuse(pc: &mut Pc) {
+    if USE_CARRY.contains(&pc.regs.ah()) {
+        return_error(pc, Error::InvalidFunction);
+    } else {
+        pc.regs.set_al(0);
+    }
+}

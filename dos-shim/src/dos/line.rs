@@ -1,0 +1,119 @@
+//! Line input, with the editing keys of DOS.
+
+use super::{
+    console::{self, CTRL_Z, TAB_WIDTH},
+    handles::{STANDARD_INPUT, STANDARD_OUTPUT, file_number},
+    open_file::{self, FileNumber},
+};
+use crate::pc::{Outcome, Pc};
+
+const BACKSPACE: u8 = 0x08;
+const ESCAPE: u8 = 0x1B;
+/// The scan codes that follow a 0.
+const F1: u8 = 0x3B;
+const F3: u8 = 0x3D;
+const F6: u8 = 0x40;
+const LEFT: u8 = 0x4B;
+const RIGHT: u8 = 0x4D;
+const LONGEST_COOKED_LINE: usize = 127;
+
+#[derive(Default)]
+pub struct Line {
+    /// Each character, with the number of columns that its echo took.
+    text: Vec<(u8, u8)>,
+    /// The byte read before this one.
+    previous: Option<u8>,
+    /// The last line read through a handle, for F3 to bring back.
+    last_cooked: Vec<u8>,
+}
+
+struct Editor<'a> {
+    input: FileNumber,
+    echo: FileNumber,
+    capacity: usize,
+    /// The line that F1, Right and F3 copy from.
+    template: &'a [u8],
+}
+
+impl Editor<'_> {
+    /// Reads up to Enter, and returns the line without it.
+    fn read(&self, pc: &mut Pc) -> Outcome<Vec<u8>> {
+        let typed = console::is_console(pc, self.input);
+        loop {
+            console::check_break(pc)?;
+            let byte = console::read_byte(pc, self.input)?;
+            let line = &mut pc.dos.console.line;
+            let (previous, length) = (line.previous.replace(byte), line.text.len());
+            let onward = self.template.get(length..).unwrap_or_default();
+            match (typed && previous == Some(0), byte) {
+                (true, LEFT) | (false, BACKSPACE) => self.rub_out(pc, 1)?,
+                (true, F1 | RIGHT) => self.append(pc, &onward[..onward.len().min(1)])?,
+                (true, F3) => self.append(pc, onward)?,
+                (true, F6) => self.append(pc, &[CTRL_Z])?,
+                (true, _) | (false, 0) => {}
+                (false, ESCAPE) => self.rub_out(pc, length)?,
+                // A file's lines may end in CR LF, in LF alone, or with the file.
+                (false, b'\n') if typed || previous == Some(b'\r') => {}
+                (false, b'\r' | b'\n') => break,
+                (false, CTRL_Z) if !typed && length > 0 => break,
+                (false, _) => self.append(pc, &[byte])?,
+            }
+        }
+        open_file::write(pc, self.echo, b"\r")?;
+        Ok(pc.dos.console.line.text.drain(..).map(|(byte, _)| byte).collect())
+    }
+
+    fn append(&self, pc: &mut Pc, bytes: &[u8]) -> Outcome {
+        let room = self.capacity.saturating_sub(pc.dos.console.line.text.len());
+        for &byte in bytes.iter().take(room) {
+            let (echo, width): (&[u8], _) = match byte {
+                b'\t' => (b"\t", TAB_WIDTH - console::column(pc) % TAB_WIDTH),
+                0x00..0x20 => (&[b'^', byte | 0x40], 2),
+                _ => (&[byte], 1),
+            };
+            open_file::write(pc, self.echo, echo)?;
+            pc.dos.console.line.text.push((byte, width));
+        }
+        Ok(())
+    }
+
+    fn rub_out(&self, pc: &mut Pc, characters: usize) -> Outcome {
+        for _ in 0..characters {
+            if let Some((_, width)) = pc.dos.console.line.text.pop() {
+                open_file::write(pc, self.echo, &b"\x08 \x08".repeat(width.into()))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The buffer at DS:DX holds its size, the line's length, the line and a carriage return.
+pub fn read_into_buffer(pc: &mut Pc) -> Outcome {
+    let buffer = pc.regs.ds_dx();
+    let [size, length] = pc.memory.array(buffer).map(usize::from);
+    let Some(capacity) = size.checked_sub(1) else { return Ok(()) };
+    let old = pc.memory.read(buffer.add(2), length + 1);
+    let template = old.strip_suffix(b"\r").unwrap_or_default();
+    let (input, echo) = (file_number(pc, STANDARD_INPUT)?, file_number(pc, STANDARD_OUTPUT)?);
+    let line = Editor { input, echo, capacity, template }.read(pc)?;
+    pc.memory.write(buffer.add(1), &[&[line.len() as u8], &line[..], b"\r"].concat());
+    Ok(())
+}
+
+/// Reads the console through a handle: a whole line is typed, then handed out in pieces.
+pub fn read_cooked(pc: &mut Pc, file: FileNumber, count: usize) -> Outcome<Vec<u8>> {
+    if pc.dos.console.typed.is_empty() {
+        // The handle may be open for reading only, and the echo must show all the same.
+        let echo = super::handles::CONSOLE;
+        let template = &pc.dos.console.line.last_cooked.clone();
+        let line =
+            Editor { input: file, echo, capacity: LONGEST_COOKED_LINE, template }.read(pc)?;
+        console::show(pc, b"\n")?;
+        // Ctrl-Z ends the input. At the start of a line it makes this read empty.
+        let text = line.iter().chain(b"\r\n").take_while(|&&byte| byte != CTRL_Z);
+        pc.dos.console.typed.extend(text);
+        pc.dos.console.line.last_cooked = line;
+    }
+    let typed = &mut pc.dos.console.typed;
+    Ok(typed.drain(..count.min(typed.len())).collect())
+}

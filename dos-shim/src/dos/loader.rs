@@ -1,0 +1,138 @@
+//! Puts a program into memory, with its environment and its prefix, ready to run.
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::{Error, arena, handles, image::Image, name, psp};
+use crate::{
+    memory::{Far, PAGE, PARAGRAPH},
+    pc::{Outcome, Pc},
+    registers::{INTERRUPTS_ON, Registers},
+};
+
+const LONGEST_TAIL: usize = 126;
+pub const LARGEST_ENVIRONMENT: usize = 0x8000;
+const SEGMENT_PARAGRAPHS: u16 = 0x1000;
+
+pub struct Launch<'a> {
+    pub image: Image<'a>,
+    /// The program's own DOS path, which becomes `argv[0]`.
+    pub path: &'a [u8],
+    /// `NAME=value` strings, each with a zero after it.
+    pub variables: &'a [u8],
+    /// The end of the prefix: the two FCBs and the command tail.
+    pub fcbs: [[u8; 16]; 2],
+    pub tail: &'a [u8],
+}
+
+impl Launch<'_> {
+    fn environment(&self) -> Vec<u8> {
+        let end_of_variables: &[u8] = if self.variables.is_empty() { &[0, 0] } else { &[0] };
+        [self.variables, end_of_variables, &1_u16.to_le_bytes(), self.path, &[0]].concat()
+    }
+
+    /// The least and the most paragraphs that the program wants, its prefix included.
+    fn paragraphs(&self) -> (usize, usize) {
+        let (least, most) = self.image.exe.as_ref().map_or((1, u16::MAX), |exe| exe.extra);
+        let loaded = usize::from(psp::PARAGRAPHS) + self.image.paragraphs();
+        let most = if most == 0 { u16::MAX } else { most.max(least) };
+        (loaded + usize::from(least), loaded + usize::from(most))
+    }
+}
+
+/// Starts the first program as a shell would: parses its first two arguments into the FCBs.
+pub fn load_first(
+    pc: &mut Pc,
+    image: Image,
+    path: &[u8],
+    variables: &[u8],
+    args: &[u8],
+) -> Result<()> {
+    ensure!(
+        args.len() < LONGEST_TAIL,
+        "DOS takes at most {} characters of arguments",
+        LONGEST_TAIL - 1
+    );
+    ensure!(variables.len() < LARGEST_ENVIRONMENT, "DOS takes at most 32 KiB of environment");
+    let tail = if args.is_empty() { Vec::new() } else { [b" ", args].concat() };
+    let mut words = args.split(|byte| b" \t,;=".contains(byte)).filter(|word| !word.is_empty());
+    let fcbs = [(); 2].map(|()| name::scan(words.next().unwrap_or_default()).fcb());
+    let launch = Launch { image, path, variables, fcbs, tail: &tail };
+
+    // On a page of its own, a program can keep its code and its variables apart, which is faster.
+    let headers = 3;
+    let used = usize::from(arena::FIRST) + headers + launch.environment().len().div_ceil(PARAGRAPH);
+    let padding = used.next_multiple_of(PAGE / PARAGRAPH) - used;
+    let loaded =
+        arena::allocate(pc, padding as u16, arena::OWNED_BY_DOS).and_then(|_| load(pc, &launch));
+    let kilobytes = launch.paragraphs().0 * PARAGRAPH / 1024;
+    pc.regs =
+        loaded.map_err(|_| anyhow!("it needs {kilobytes} KiB, and does not fit in DOS's 640"))?;
+    let environment = pc.memory.word(Far(pc.dos.psp, psp::ENVIRONMENT));
+    pc.memory.set_word(Far(psp::SHELL, psp::ENVIRONMENT), environment);
+    Ok(())
+}
+
+/// Makes the program the current one, and returns the registers that it starts with.
+pub fn load(pc: &mut Pc, launch: &Launch) -> Outcome<Registers> {
+    let strings = launch.environment();
+    let environment = arena::allocate(pc, strings.len().div_ceil(PARAGRAPH) as u16, pc.dos.psp)?;
+    let ((least, most), free) = (launch.paragraphs(), arena::largest_free(&pc.memory)?);
+    if usize::from(free) < least {
+        arena::free(&mut pc.memory, environment);
+        return Err(Error::OutOfMemory.into());
+    }
+    let size = most.min(free.into()) as u16;
+    let psp = arena::allocate(pc, size, pc.dos.psp)?;
+    for block in [environment, psp] {
+        arena::set_owner(&mut pc.memory, block, psp);
+    }
+    pc.memory.write(Far(environment, 0), &strings);
+
+    psp::create(&mut pc.memory, psp, pc.dos.psp, psp + size);
+    pc.memory.set_word(Far(psp, psp::ENVIRONMENT), environment);
+    pc.memory.write(Far(psp, psp::FIRST_FCB), &[0; (psp::SIZE - psp::FIRST_FCB) as usize]);
+    pc.memory.write(Far(psp, psp::FIRST_FCB), &launch.fcbs[0]);
+    pc.memory.write(Far(psp, psp::SECOND_FCB), &launch.fcbs[1]);
+    let tail = &launch.tail[..launch.tail.len().min(LONGEST_TAIL)];
+    pc.memory.write(Far(psp, psp::TAIL), &[&[tail.len() as u8], tail, b"\r"].concat());
+    handles::inherit(pc, psp);
+    (pc.dos.psp, pc.dos.dta) = (psp, Far(psp, psp::TAIL));
+    Ok(place(pc, &launch.image, psp, size))
+}
+
+fn place(pc: &mut Pc, image: &Image, psp: u16, size: u16) -> Registers {
+    let base = match &image.exe {
+        // An .EXE that wants no extra memory goes at the top of its block.
+        Some(exe) if exe.extra == (0, 0) => psp + size - image.paragraphs() as u16,
+        _ => psp + psp::PARAGRAPHS,
+    };
+    image.place(&mut pc.memory, base, base);
+    let relocated = |Far(segment, offset)| Far(segment.wrapping_add(base), offset);
+    let (Far(cs, ip), Far(ss, sp)) = match &image.exe {
+        Some(exe) => (relocated(exe.entry), relocated(exe.stack)),
+        None => {
+            // A `ret` takes this zero to the `int 20h` at the start of the prefix.
+            let top = size.min(SEGMENT_PARAGRAPHS).wrapping_mul(16).wrapping_sub(2);
+            pc.memory.set_word(Far(psp, top), 0);
+            (Far(psp, psp::SIZE), Far(psp, top))
+        }
+    };
+    // The general registers are undocumented, but small programs count on what MS-DOS leaves.
+    let (cx, dx, si, di, bp) = (0x00FF, psp, ip, sp, 0x091C);
+    Registers {
+        ax: 0,
+        bx: 0,
+        cx,
+        dx,
+        si,
+        di,
+        bp,
+        sp,
+        ds: psp,
+        es: psp,
+        ss,
+        cs,
+        ip,
+        flags: INTERRUPTS_ON,
+    }
+}

@@ -1,0 +1,134 @@
+//! File names of eight and three characters, and the patterns that match them.
+
+use yore::code_pages::CP437;
+
+/// The one drive, C:, counting from 1.
+pub const DRIVE: u8 = 3;
+const STEM: usize = 8;
+const FORBIDDEN: &[u8] = b"\"+,./:;<=>[\\]|";
+
+/// A name as a directory holds it: in capitals, padded with spaces, without its dot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Name(pub [u8; 11]);
+
+impl Name {
+    pub const HERE: Name = Name(*b".          ");
+    pub const PARENT: Name = Name(*b"..         ");
+
+    /// As DOS does, it drops what is too long. Wildcards are allowed.
+    pub fn parse(text: &[u8]) -> Option<Name> {
+        let (name, length) = Name::scan(text);
+        (length == text.len() && name.0[0] != b' ').then_some(name)
+    }
+
+    /// The name of a host file, if DOS can spell it.
+    pub fn from_host(text: &str) -> Option<Name> {
+        let bytes = CP437.encode(text).ok()?;
+        let name = Name::parse(&bytes)?;
+        (name.text().eq_ignore_ascii_case(&bytes) && !name.has_wildcards()).then_some(name)
+    }
+
+    /// Reads as much of `text` as makes a name, and says how much that was.
+    fn scan(text: &[u8]) -> (Name, usize) {
+        let mut name = [b' '; 11];
+        let (stem, extension) = name.split_at_mut(STEM);
+        let mut length = fill(stem, text);
+        if text.get(length) == Some(&b'.') {
+            length += 1 + fill(extension, &text[length + 1..]);
+        }
+        (Name(name), length)
+    }
+
+    pub fn stem(&self) -> &[u8] {
+        self.0[..STEM].trim_ascii_end()
+    }
+
+    pub fn text(&self) -> Vec<u8> {
+        match self.0[STEM..].trim_ascii_end() {
+            [] => self.stem().to_vec(),
+            extension => [self.stem(), b".", extension].concat(),
+        }
+    }
+
+    pub fn has_wildcards(&self) -> bool {
+        self.0.contains(&b'?')
+    }
+
+    pub fn matches(&self, pattern: &Name) -> bool {
+        self.0.iter().zip(pattern.0).all(|(&letter, wanted)| wanted == b'?' || wanted == letter)
+    }
+}
+
+/// Copies one part of a name into its field, and returns how many characters it had.
+fn fill(field: &mut [u8], text: &[u8]) -> usize {
+    let length = text.iter().take_while(|&&byte| byte > b' ' && !FORBIDDEN.contains(&byte)).count();
+    for (index, &byte) in text[..length].iter().enumerate().take(field.len()) {
+        if byte == b'*' {
+            field[index..].fill(b'?');
+            break;
+        }
+        field[index] = byte.to_ascii_uppercase();
+    }
+    length
+}
+
+/// A drive and a name, as found at the start of a command line.
+pub struct Scanned {
+    /// 0 if none was given.
+    pub drive: u8,
+    pub name: Name,
+    pub length: usize,
+}
+
+impl Scanned {
+    /// The start of a file control block for it.
+    pub fn fcb(&self) -> [u8; 16] {
+        let mut fcb = [0; 16];
+        fcb[0] = self.drive;
+        fcb[1..12].copy_from_slice(&self.name.0);
+        fcb
+    }
+}
+
+pub fn scan(text: &[u8]) -> Scanned {
+    let (drive, rest) = split_drive(text);
+    let (name, length) = Name::scan(rest);
+    Scanned { drive, name, length: text.len() - rest.len() + length }
+}
+
+/// The drive's number, or 0, and what follows it.
+pub fn split_drive(path: &[u8]) -> (u8, &[u8]) {
+    match path {
+        [letter, b':', rest @ ..] if letter.is_ascii_alphabetic() => (letter & 0x1F, rest),
+        _ => (0, path),
+    }
+}
+
+/// Whether a drive's number, where 0 means the current one, is that of C:.
+pub fn is_our_drive(drive: u8) -> bool {
+    drive == 0 || drive == DRIVE
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_parts_are_cut_and_stars_fill_their_field() {
+        assert_eq!(Name::parse(b"longfilename.text").unwrap().text(), b"LONGFILE.TEX");
+        assert_eq!(&Name::parse(b"b*x.t?").unwrap().0, b"B???????T? ");
+        assert!(
+            [&b""[..], b"a.b.c", b"a|b", b".git"].iter().all(|text| Name::parse(text).is_none())
+        );
+    }
+
+    #[test]
+    fn only_host_names_that_fit_have_a_dos_name() {
+        assert_eq!(Name::from_host("ReadMe.md").unwrap().text(), b"README.MD");
+        assert!(
+            ["Cargo.toml", "a b", "a?", "a.", "漢"]
+                .iter()
+                .all(|text| Name::from_host(text).is_none())
+        );
+    }
+}

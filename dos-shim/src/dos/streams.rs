@@ -1,0 +1,77 @@
+//! The host's standard streams, for a program that runs as a filter. Bytes pass unchanged.
+
+use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
+
+use crate::{
+    Key,
+    pc::{Outcome, Stop},
+};
+
+/// What a Unix shell reports for a program whose reader has gone.
+const BROKEN_PIPE: u8 = 141;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stream {
+    Input,
+    Output,
+    Errors,
+}
+
+pub struct Streams {
+    input: BufReader<Box<dyn Read>>,
+    output: BufWriter<Box<dyn Write>>,
+    errors: Box<dyn Write>,
+}
+
+fn stop(error: io::Error) -> Stop {
+    match error.kind() {
+        ErrorKind::BrokenPipe => Stop::Exit(BROKEN_PIPE),
+        _ => Stop::Fault(format!("cannot use the standard streams: {error}")),
+    }
+}
+
+impl Streams {
+    pub fn new(input: Box<dyn Read>, output: Box<dyn Write>, errors: Box<dyn Write>) -> Streams {
+        Streams { input: BufReader::new(input), output: BufWriter::new(output), errors }
+    }
+
+    /// Waits for input and returns what has come, which is nothing at its end.
+    pub fn peek(&mut self) -> Outcome<&[u8]> {
+        if self.input.buffer().is_empty() {
+            // A prompt must show before the wait.
+            self.flush()?;
+        }
+        self.input.fill_buf().map_err(stop)
+    }
+
+    /// Returns `count` bytes unless the input ends: to a DOS program a short read is the end.
+    pub fn read(&mut self, count: usize) -> Outcome<Vec<u8>> {
+        if self.input.buffer().len() < count {
+            self.flush()?;
+        }
+        let mut bytes = Vec::new();
+        self.input.by_ref().take(count as u64).read_to_end(&mut bytes).map_err(stop)?;
+        Ok(bytes)
+    }
+
+    /// The next byte of input as a keystroke. CR LF is one Enter.
+    pub fn next_key(&mut self) -> Outcome<Option<Key>> {
+        let byte = self.read(1)?.pop();
+        if byte == Some(b'\r') && self.input.buffer().starts_with(b"\n") {
+            self.input.consume(1);
+        }
+        Ok(byte.and_then(Key::from_byte))
+    }
+
+    pub fn write(&mut self, stream: Stream, bytes: &[u8]) -> Outcome {
+        if stream == Stream::Errors {
+            self.flush()?;
+            return self.errors.write_all(bytes).map_err(stop);
+        }
+        self.output.write_all(bytes).map_err(stop)
+    }
+
+    pub fn flush(&mut self) -> Outcome {
+        self.output.flush().map_err(stop)
+    }
+}

@@ -1,0 +1,208 @@
+//! Calls about DOS itself: its version, vectors, date, country and internal tables.
+
+use jiff::civil::{Date, Time};
+
+use super::{Error, arena};
+use crate::{
+    bios::{int1a, rom},
+    interrupts::slot,
+    memory::{Far, Memory},
+    pc::{Outcome, Pc, Stop},
+    registers::word,
+};
+
+/// 5.0, the major number in the low byte.
+pub const VERSION: u16 = 0x0005;
+const CODE_PAGE: u16 = 437;
+const FAILED: u8 = 0xFF;
+
+/// The little of DOS's own data that programs ask for. All else in this segment is zero.
+const SEGMENT: u16 = 0x60;
+const FIRST_BLOCK: Far = Far(SEGMENT, 0x24);
+const LIST_OF_LISTS: Far = Far(SEGMENT, 0x26);
+const SWAPPABLE_DATA: Far = Far(SEGMENT, 0xA0);
+const BUSY_FLAG: Far = Far(SEGMENT, 0xA1);
+const NO_DOUBLE_BYTES: Far = Far(SEGMENT, 0xF0);
+
+/// Switches that programs save and restore.
+#[derive(Default)]
+pub struct Settings {
+    pub strategy: u16,
+    checks_break: bool,
+    verifies: bool,
+}
+
+pub fn install_tables(memory: &mut Memory) {
+    memory.set_word(FIRST_BLOCK, arena::FIRST);
+    // The chains of disks, files, buffers and devices all end at once.
+    for chain in [0x00, 0x04, 0x12, 0x22] {
+        memory.set_pointer(LIST_OF_LISTS.add(chain), Far(0xFFFF, 0xFFFF));
+    }
+}
+
+pub fn version(pc: &mut Pc) -> Outcome {
+    const MICROSOFT: u16 = 0xFF00;
+    (pc.regs.ax, pc.regs.bx, pc.regs.cx) = (VERSION, MICROSOFT, 0);
+    Ok(())
+}
+
+pub fn set_vector(pc: &mut Pc) -> Outcome {
+    pc.memory.set_pointer(slot(pc.regs.al()), pc.regs.ds_dx());
+    Ok(())
+}
+
+pub fn get_vector(pc: &mut Pc) -> Outcome {
+    pc.regs.set_es_bx(pc.memory.pointer(slot(pc.regs.al())));
+    Ok(())
+}
+
+pub fn get_date(pc: &mut Pc) -> Outcome {
+    let now = pc.clock.date();
+    (pc.regs.cx, pc.regs.dx) = (now.year() as u16, word(now.month() as u8, now.day() as u8));
+    pc.regs.set_al(now.weekday().to_sunday_zero_offset() as u8);
+    Ok(())
+}
+
+pub fn get_time(pc: &mut Pc) -> Outcome {
+    let now = pc.clock.date();
+    pc.regs.cx = word(now.hour() as u8, now.minute() as u8);
+    pc.regs.dx = word(now.second() as u8, (now.millisecond() / 10) as u8);
+    Ok(())
+}
+
+pub fn set_date(pc: &mut Pc) -> Outcome {
+    let regs = pc.regs;
+    let date = Date::new(regs.cx as i16, regs.dh() as i8, regs.dl() as i8).ok();
+    let date = date.filter(|date| (1980..2100).contains(&date.year()));
+    pc.regs.set_al(if date.is_some() { 0 } else { FAILED });
+    if let Some(date) = date {
+        pc.clock.set_date(date.to_datetime(pc.clock.date().time()));
+    }
+    Ok(())
+}
+
+pub fn set_time(pc: &mut Pc) -> Outcome {
+    let regs = pc.regs;
+    let nanoseconds = i32::from(regs.dl()).saturating_mul(10_000_000);
+    let time = Time::new(regs.ch() as i8, regs.cl() as i8, regs.dh() as i8, nanoseconds);
+    pc.regs.set_al(if time.is_ok() { 0 } else { FAILED });
+    if let Ok(time) = time {
+        pc.clock.set_date(pc.clock.date().date().to_datetime(time));
+        int1a::set_ticks_from_clock(pc);
+    }
+    Ok(())
+}
+
+pub fn set_verify(pc: &mut Pc) -> Outcome {
+    pc.dos.settings.verifies = pc.regs.al() != 0;
+    Ok(())
+}
+
+pub fn get_verify(pc: &mut Pc) -> Outcome {
+    pc.regs.set_al(pc.dos.settings.verifies.into());
+    Ok(())
+}
+
+pub fn break_flag(pc: &mut Pc) -> Outcome {
+    const GET: u8 = 0;
+    const SET: u8 = 1;
+    const BOOT_DRIVE: u8 = 5;
+    const TRUE_VERSION: u8 = 6;
+    match pc.regs.al() {
+        GET => pc.regs.set_dl(pc.dos.settings.checks_break.into()),
+        SET => pc.dos.settings.checks_break = pc.regs.dl() != 0,
+        BOOT_DRIVE => pc.regs.set_dl(super::name::DRIVE),
+        TRUE_VERSION => (pc.regs.bx, pc.regs.dx) = (VERSION, 0),
+        _ => pc.regs.set_al(FAILED),
+    }
+    Ok(())
+}
+
+pub fn busy_flag(pc: &mut Pc) -> Outcome {
+    pc.regs.set_es_bx(BUSY_FLAG);
+    Ok(())
+}
+
+pub fn list_of_lists(pc: &mut Pc) -> Outcome {
+    pc.regs.set_es_bx(LIST_OF_LISTS);
+    Ok(())
+}
+
+pub fn internal_data(pc: &mut Pc) -> Outcome {
+    const GET_SWAPPABLE_DATA: u8 = 0x06;
+    const SIZE: u16 = 0x1A;
+    match pc.regs.al() {
+        GET_SWAPPABLE_DATA => {
+            Far(pc.regs.ds, pc.regs.si) = SWAPPABLE_DATA;
+            (pc.regs.cx, pc.regs.dx) = (SIZE, SIZE);
+        }
+        // A shell sets up print spooling and the last error with these.
+        0x08..=0x0A => {}
+        _ => return Err(Stop::Unsupported),
+    }
+    Ok(())
+}
+
+pub fn switch_character(pc: &mut Pc) -> Outcome {
+    if pc.regs.al() == 0 {
+        pc.regs.set_dl(b'/');
+    }
+    pc.regs.set_al(0);
+    Ok(())
+}
+
+pub fn country(pc: &mut Pc) -> Outcome {
+    const UNITED_STATES: u16 = 1;
+    const SET: u16 = 0xFFFF;
+    /// The date order, the currency, four separators, and the formats of money and time.
+    const FORMATS: &[u8; 18] = b"\0\0$\0\0\0\0,\0.\0-\0:\0\0\x02\0";
+    if u16::from(pc.regs.al()) > UNITED_STATES {
+        return Err(Error::FileNotFound.into());
+    }
+    if pc.regs.dx != SET {
+        let at = pc.regs.ds_dx();
+        pc.memory.write(at, FORMATS);
+        // The routine that maps accented letters to capitals, and the list separator.
+        pc.memory.set_pointer(at.add(18), rom::FAR_RETURN);
+        pc.memory.write(at.add(22), b",\0");
+    }
+    (pc.regs.ax, pc.regs.bx) = (UNITED_STATES, UNITED_STATES);
+    Ok(())
+}
+
+pub fn double_byte_table(pc: &mut Pc) -> Outcome {
+    if pc.regs.al() == 0 {
+        Far(pc.regs.ds, pc.regs.si) = NO_DOUBLE_BYTES;
+    }
+    Ok(())
+}
+
+pub fn code_page(pc: &mut Pc) -> Outcome {
+    const GET: u8 = 1;
+    if pc.regs.al() != GET {
+        return Err(Stop::Unsupported);
+    }
+    (pc.regs.bx, pc.regs.dx) = (CODE_PAGE, CODE_PAGE);
+    Ok(())
+}
+
+pub fn last_error(pc: &mut Pc) -> Outcome {
+    // The class of the error above the advice: ask the user again, or give up.
+    const NOT_FOUND: u16 = 0x0803;
+    const APPLICATION_ERROR: u16 = 0x0704;
+    const ON_DISK: u8 = 2;
+    pc.regs.ax = pc.dos.last_error.map_or(0, |error| error as u16);
+    pc.regs.bx = match pc.dos.last_error {
+        Some(Error::FileNotFound | Error::PathNotFound | Error::NoMoreFiles) => NOT_FOUND,
+        _ => APPLICATION_ERROR,
+    };
+    pc.regs.cx = word(ON_DISK, pc.regs.cl());
+    Ok(())
+}
+
+/// Programs try these first, and fall back when AL comes back as 0.
+pub fn from_a_later_dos(pc: &mut Pc) -> Outcome {
+    pc.regs.set_al(0);
+    pc.set_carry(true);
+    Ok(())
+}

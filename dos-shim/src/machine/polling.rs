@@ -1,0 +1,80 @@
+//! Telling a program that only waits from one that works, when it never blocks.
+//!
+//! A loop around "is there a key?" would spin the host. So once polls follow each other closely
+//! with nothing printed between them, each one sleeps a little. That also sets the speed of games
+//! that count their polls. A loop that leaves all memory as it was sleeps from tick to tick.
+
+use crate::{
+    bios::{KILOBYTES, data, key_ring},
+    clock::{MILLISECOND, SECOND},
+    hardware::vga::{TEXT_BUFFER, TEXT_BUFFER_SIZE},
+    pc::{Activity, Pc},
+};
+
+/// Polls with more work than this between them belong to a program that is busy.
+const CLOSE: u64 = MILLISECOND;
+const POLLS_BEFORE_SLEEP: u32 = 16;
+const NAP: u64 = MILLISECOND / 4;
+const COMPARE_EVERY: u64 = SECOND;
+
+#[derive(Default)]
+pub struct Polling {
+    /// When the program last looked for a key.
+    pub last: Option<u64>,
+    /// Whether it has ever stood waiting for one.
+    pub has_waited: bool,
+    /// Whether it takes its keys from port 60h rather than from the ring.
+    pub reads_port: bool,
+    work_at_last: u64,
+    in_a_row: u32,
+    /// The memory as it was at some time, and whether that was the same as the time before.
+    remembered: (Vec<u8>, u64),
+    is_stuck: bool,
+}
+
+impl Polling {
+    /// The program took a key or used the screen, so it is doing more than wait.
+    pub fn note_progress(&mut self) {
+        self.in_a_row = 0;
+    }
+
+    pub fn note_key_taken(&mut self) {
+        (self.in_a_row, self.reads_port) = (0, false);
+    }
+
+    pub fn note_port_read(&mut self, now: u64, in_handler: bool) {
+        self.reads_port = true;
+        if !in_handler {
+            self.last = Some(now);
+        }
+    }
+}
+
+impl Pc {
+    /// The program asked whether there is a key.
+    pub fn note_poll(&mut self) {
+        let (polling, now, work) = (&mut self.polling, self.clock.now(), self.clock.busy());
+        let is_idle = work - polling.work_at_last < CLOSE && key_ring::peek(&self.memory).is_none();
+        polling.in_a_row = if is_idle { polling.in_a_row.saturating_add(1) } else { 0 };
+        (polling.last, polling.work_at_last, polling.reads_port) = (Some(now), work, false);
+        if polling.in_a_row < POLLS_BEFORE_SLEEP {
+            (polling.is_stuck, polling.remembered.1) = (false, now);
+            return;
+        }
+        if now >= polling.remembered.1 + COMPARE_EVERY {
+            let bytes = self.memory.bytes();
+            let parts = [
+                &bytes[data::PAST_MIDNIGHT.linear()..usize::from(KILOBYTES) * 1024],
+                &bytes[TEXT_BUFFER.linear()..][..TEXT_BUFFER_SIZE],
+            ];
+            let (old, time) = &mut polling.remembered;
+            polling.is_stuck = old.split_at_checked(parts[0].len()) == Some(parts.into());
+            if !polling.is_stuck {
+                *old = parts.concat();
+            }
+            *time = now;
+        }
+        polling.has_waited = true;
+        self.activity = Activity::Asleep(if polling.is_stuck { u64::MAX } else { now + NAP });
+    }
+}

@@ -1,0 +1,165 @@
+//! The megabyte of memory. Addresses wrap at its end, as on an 8086.
+
+use std::{fmt, mem, ops::Range};
+
+pub const SIZE: usize = 1 << 20;
+pub const PARAGRAPH: usize = 16;
+/// The unit in which the CPU tells code from data.
+pub const PAGE: usize = 4096;
+
+/// A segment and an offset.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Far(pub u16, pub u16);
+
+impl Far {
+    pub const fn linear(self) -> usize {
+        self.0 as usize * PARAGRAPH + self.1 as usize
+    }
+
+    /// The address `distance` bytes further in the same segment.
+    pub const fn add(self, distance: u16) -> Far {
+        Far(self.0, self.1.wrapping_add(distance))
+    }
+}
+
+impl fmt::Display for Far {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:04X}:{:04X}", self.0, self.1)
+    }
+}
+
+pub struct Memory {
+    bytes: Vec<u8>,
+    /// The pages that the CPU has fetched instructions from.
+    code_pages: [bool; SIZE / PAGE],
+    /// What services wrote over such pages: the CPU's translations of it are out of date.
+    overwritten_code: Vec<Range<usize>>,
+    /// Bytes that services have written, which is what their time is reckoned from.
+    written: u64,
+}
+
+impl Memory {
+    pub fn new() -> Memory {
+        Memory {
+            bytes: vec![0; SIZE],
+            code_pages: [false; SIZE / PAGE],
+            overwritten_code: Vec::new(),
+            written: 0,
+        }
+    }
+
+    pub fn byte(&self, at: Far) -> u8 {
+        self.bytes[at.linear() % SIZE]
+    }
+
+    pub fn word(&self, at: Far) -> u16 {
+        u16::from_le_bytes(self.array(at))
+    }
+
+    pub fn dword(&self, at: Far) -> u32 {
+        u32::from_le_bytes(self.array(at))
+    }
+
+    pub fn pointer(&self, at: Far) -> Far {
+        Far(self.word(at.add(2)), self.word(at))
+    }
+
+    pub fn array<const N: usize>(&self, at: Far) -> [u8; N] {
+        std::array::from_fn(|index| self.bytes[(at.linear() + index) % SIZE])
+    }
+
+    pub fn read(&self, at: Far, length: usize) -> Vec<u8> {
+        let start = at.linear() % SIZE;
+        let fits = length.min(SIZE - start);
+        [&self.bytes[start..][..fits], &self.bytes[..length - fits]].concat()
+    }
+
+    /// The bytes before the first `end`, at most `limit` of them.
+    pub fn string(&self, at: Far, end: u8, limit: u16) -> Vec<u8> {
+        (0..limit).map(|index| self.byte(at.add(index))).take_while(|&byte| byte != end).collect()
+    }
+
+    pub fn set_byte(&mut self, at: Far, value: u8) {
+        let address = at.linear() % SIZE;
+        self.bytes[address] = value;
+        self.note_write(address..address + 1);
+    }
+
+    pub fn set_word(&mut self, at: Far, value: u16) {
+        self.write(at, &value.to_le_bytes());
+    }
+
+    pub fn set_dword(&mut self, at: Far, value: u32) {
+        self.write(at, &value.to_le_bytes());
+    }
+
+    pub fn set_pointer(&mut self, at: Far, Far(segment, offset): Far) {
+        self.set_word(at, offset);
+        self.set_word(at.add(2), segment);
+    }
+
+    pub fn write(&mut self, at: Far, bytes: &[u8]) {
+        let start = at.linear() % SIZE;
+        let (fitting, wrapped) = bytes.split_at(bytes.len().min(SIZE - start));
+        for (start, part) in [(start, fitting), (0, wrapped)] {
+            if !part.is_empty() {
+                self.bytes[start..][..part.len()].copy_from_slice(part);
+                self.note_write(start..start + part.len());
+            }
+        }
+    }
+
+    /// Both ranges must end below 1 MiB.
+    pub fn copy(&mut self, from: Far, to: Far, length: usize) {
+        if length > 0 {
+            self.bytes.copy_within(from.linear()..from.linear() + length, to.linear());
+            self.note_write(to.linear()..to.linear() + length);
+        }
+    }
+
+    fn note_write(&mut self, range: Range<usize>) {
+        self.written += range.len() as u64;
+        if self.code_pages[range.start / PAGE..=(range.end - 1) / PAGE].iter().any(|&code| code) {
+            match self.overwritten_code.last_mut() {
+                Some(last) if last.end == range.start => last.end = range.end,
+                _ => self.overwritten_code.push(range),
+            }
+        }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The block never moves or changes size, so the CPU may keep this pointer.
+    pub fn as_mut_ptr(&mut self) -> *mut u8 {
+        self.bytes.as_mut_ptr()
+    }
+
+    /// Whether the page around a linear address holds code.
+    pub fn is_code(&mut self, address: usize) -> &mut bool {
+        &mut self.code_pages[address % SIZE / PAGE]
+    }
+
+    pub fn pop_overwritten_code(&mut self) -> Option<Range<usize>> {
+        self.overwritten_code.pop()
+    }
+
+    pub fn take_written(&mut self) -> u64 {
+        mem::take(&mut self.written)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_wrap_at_one_megabyte() {
+        let mut memory = Memory::new();
+        memory.write(Far(0xFFFF, 0x000E), b"wrap");
+        assert_eq!(memory.read(Far(0, 0), 2), b"ap");
+        assert_eq!(memory.read(Far(0xF000, 0xFFFE), 4), b"wrap");
+        assert_eq!(memory.byte(Far(0xFFFF, 0x0011)), b'p');
+    }
+}

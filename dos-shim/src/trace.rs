@@ -1,0 +1,222 @@
+//! Telling people what a program did: the log of calls and instructions, and reports of faults.
+
+use std::{
+    collections::BTreeMap,
+    io::{BufWriter, Write},
+};
+
+use iced_x86::{Decoder, DecoderOptions, Formatter, Instruction, NasmFormatter, OpKind};
+
+use crate::{
+    Cell,
+    memory::{Far, Memory},
+    pc::{Function, Outcome, Stop},
+    registers::Registers,
+};
+
+const LONGEST_LOG: usize = 256 << 20;
+const LONGEST_INSTRUCTION: usize = 15;
+const LONGEST_TEXT: u16 = 80;
+/// How many instructions a fault shows on either side, and how far back it looks for them.
+const CONTEXT: usize = 4;
+const LOOK_BACK: u16 = 32;
+
+#[derive(Default)]
+pub struct Trace {
+    sink: Option<BufWriter<Box<dyn Write>>>,
+    logged: usize,
+    instructions: bool,
+    symbols: BTreeMap<u16, String>,
+    /// The segment that the symbols are in.
+    code_segment: u16,
+}
+
+impl Trace {
+    pub fn log_to(&mut self, sink: Box<dyn Write>) {
+        self.sink = Some(BufWriter::new(sink));
+    }
+
+    pub fn include_instructions(&mut self) {
+        self.instructions = true;
+    }
+
+    pub fn wants_instructions(&self) -> bool {
+        self.instructions && self.sink.is_some()
+    }
+
+    pub fn read_symbols(&mut self, map: &str) {
+        self.symbols.extend(map.lines().filter_map(|line| {
+            let [offset, name] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            Some((u16::from_str_radix(offset, 16).ok()?, name.escape_debug().to_string()))
+        }));
+    }
+
+    pub fn set_code_segment(&mut self, segment: u16) {
+        self.code_segment = segment;
+    }
+
+    /// Returns the error that ended the log, if one did.
+    pub fn flush(&mut self) -> Option<std::io::Error> {
+        self.sink.as_mut()?.flush().err().inspect(|_| self.sink = None)
+    }
+
+    fn log(&mut self, line: &str) {
+        let Some(sink) = &mut self.sink else { return };
+        // `flush` reports a sink that fails.
+        _ = writeln!(sink, "{line}");
+        self.logged += line.len() + 1;
+        if self.logged > LONGEST_LOG {
+            _ = writeln!(sink, "the trace stops here, at its limit of {} MiB", LONGEST_LOG >> 20);
+            self.sink = None;
+        }
+    }
+
+    /// The procedure around an address, as ` name+offset`.
+    fn procedure(&self, Far(segment, offset): Far) -> String {
+        match self.symbols.range(..=offset).next_back().filter(|_| segment == self.code_segment) {
+            Some((&start, name)) if start == offset => format!(" {name}"),
+            Some((start, name)) => format!(" {name}+{:X}h", offset - start),
+            None => String::new(),
+        }
+    }
+
+    /// The first half of a call's line, if calls are logged.
+    #[inline]
+    pub fn describe_call(
+        &self,
+        vector: u8,
+        function: Option<&Function>,
+        regs: &Registers,
+        memory: &Memory,
+    ) -> Option<String> {
+        self.sink.as_ref()?;
+        let (name, shown) = function.map_or(("unsupported", "AL"), |row| (row.1, row.2));
+        let arguments: Vec<_> =
+            shown.split_whitespace().map(|name| argument(name, regs, memory)).collect();
+        let at = Far(regs.cs, regs.ip.wrapping_sub(2));
+        let (place, ah) = (self.procedure(at), regs.ah());
+        Some(format!("{at}{place}: INT {vector:02X}h AH={ah:02X}h {name}({})", arguments.join(" ")))
+    }
+
+    /// Completes a call's line with the registers that it changed.
+    pub fn log_call(
+        &mut self,
+        call: &str,
+        outcome: &Outcome,
+        before: &Registers,
+        after: &Registers,
+    ) {
+        let result = match outcome {
+            Ok(()) => {
+                let (before, after) = (before.to_string(), after.to_string());
+                let changed =
+                    before.split(' ').zip(after.split(' ')).filter(|(old, new)| old != new);
+                changed.map(|(_, new)| new).collect::<Vec<_>>().join(" ")
+            }
+            Err(Stop::Error(error)) => format!("error {} ({error:?})", *error as u8),
+            Err(Stop::WaitForKey) => "waits for a key".into(),
+            Err(Stop::WaitUntil(_)) => "waits".into(),
+            Err(Stop::Break) => "Ctrl-C".into(),
+            Err(Stop::Unsupported) => "refused".into(),
+            Err(Stop::Exit(status)) => format!("exit {status}"),
+            Err(Stop::Fault(cause)) => cause.clone(),
+        };
+        self.log(&if result.is_empty() { call.into() } else { format!("{call} -> {result}") });
+    }
+
+    pub fn instruction(&mut self, regs: &Registers, memory: &Memory) {
+        if self.sink.is_some() {
+            let at = regs.cs_ip();
+            let code =
+                format!("{at}{}: {}", self.procedure(at), self.text(at.0, &decode(memory, at)));
+            self.log(&format!("{code:<60} {regs}"));
+        }
+    }
+
+    fn text(&self, segment: u16, instruction: &Instruction) -> String {
+        let mut formatter = NasmFormatter::new();
+        formatter.options_mut().set_space_after_operand_separator(true);
+        formatter.options_mut().set_show_branch_size(false);
+        let mut text = String::new();
+        formatter.format(instruction, &mut text);
+        if instruction.op0_kind() == OpKind::NearBranch16 {
+            let target = self.procedure(Far(segment, instruction.near_branch16()));
+            text += &if target.is_empty() { target } else { format!(" <{}>", target.trim_start()) };
+        }
+        text
+    }
+
+    /// The cause, the registers, and the instructions around CS:IP.
+    pub fn fault(&mut self, cause: &str, regs: &Registers, memory: &Memory) -> String {
+        let at = regs.cs_ip();
+        let from = |start: u16| {
+            let next = move |&at: &Far| Some(at.add(decode(memory, at).len().max(1) as u16));
+            std::iter::successors(Some(Far(at.0, start)), next)
+        };
+        // Code cannot be read backwards: find the earliest start whose instructions lead here.
+        let procedure =
+            self.symbols.range(..=at.1).next_back().filter(|_| at.0 == self.code_segment);
+        let floor = procedure.map_or(if at.1 >= 0x100 { 0x100 } else { 0 }, |(&start, _)| start);
+        let leading_here = |start| {
+            let before: Vec<_> =
+                from(start).take(LOOK_BACK.into()).take_while(|&step| step != at).collect();
+            (before.len() < LOOK_BACK.into()).then_some(before)
+        };
+        let before = (at.1.saturating_sub(LOOK_BACK - 1).max(floor)..at.1)
+            .find_map(leading_here)
+            .unwrap_or_default();
+        let shown = before[before.len().saturating_sub(CONTEXT)..]
+            .iter()
+            .copied()
+            .chain(from(at.1).take(CONTEXT + 1));
+
+        let mut report = format!("{cause}\n  at {at}{}\n  {regs}", self.procedure(at));
+        for step in shown {
+            let instruction = decode(memory, step);
+            let bytes: String = memory
+                .read(step, instruction.len())
+                .iter()
+                .map(|byte| format!("{byte:02X}"))
+                .collect();
+            let mark = if step == at { '>' } else { ' ' };
+            report += &format!("\n  {mark} {step}  {bytes:<12} {}", self.text(at.0, &instruction));
+        }
+        self.log(&report);
+        report
+    }
+}
+
+fn decode(memory: &Memory, at: Far) -> Instruction {
+    let bytes = memory.array::<LONGEST_INSTRUCTION>(at);
+    Decoder::with_ip(16, &bytes, at.1.into(), DecoderOptions::NONE).decode()
+}
+
+/// One word of a [`Function`]'s third column, with its value.
+fn argument(name: &str, regs: &Registers, memory: &Memory) -> String {
+    let value = |register: &str| match register {
+        "AX" | "AL" => regs.ax,
+        "BX" | "BH" | "BL" => regs.bx,
+        "CX" | "CH" | "CL" => regs.cx,
+        "DX" | "DH" | "DL" => regs.dx,
+        "SI" => regs.si,
+        "DI" => regs.di,
+        "BP" => regs.bp,
+        "DS" => regs.ds,
+        "ES" => regs.es,
+        other => unreachable!("a table names the register {other}"),
+    };
+    if let Some((segment, offset)) = name[1..].split_once(':') {
+        let end = if name.starts_with('$') { b'$' } else { 0 };
+        let bytes = memory.string(Far(value(segment), value(offset)), end, LONGEST_TEXT);
+        let text: String =
+            bytes.into_iter().map(|character| Cell { character, ..Cell::BLANK }.glyph()).collect();
+        return format!("\"{text}\"");
+    }
+    match name.as_bytes()[1] {
+        b'H' => format!("{name}={:02X}", value(name) >> 8),
+        b'L' => format!("{name}={:02X}", value(name) & 0xFF),
+        _ => format!("{name}={:04X}", value(name)),
+    }
+}
