@@ -6,4 +6,6 @@ mod dos;
 
 mod game;
 
+mod support;
+
 mod tool;

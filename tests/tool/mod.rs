@@ -1,1 +1,68 @@
 //! The `dos-shim` command and the terminal mirror.
+
+mod programs;
+mod record;
+mod run;
+mod scripts;
+mod terminal;
+
+use std::{fs, path::PathBuf, process::Command};
+
+use tempfile::TempDir;
+
+use crate::support::{self, DOS_SHIM, Pty, Run};
+
+/// A scratch folder that holds the small programs, to run `dos-shim` in.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Folder {
+        let folder = Folder(tempfile::tempdir().unwrap());
+        for (name, image) in programs::all() {
+            folder.write(name, image);
+        }
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(DOS_SHIM);
+        command
+            .current_dir(&self.0)
+            .args(args)
+            .env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    fn run(&self, args: &[&str]) -> Run {
+        support::run(&mut self.command(args))
+    }
+
+    fn in_terminal(&self, args: &[&str]) -> Pty {
+        Pty::spawn(&mut self.command(args), 24, 80)
+    }
+}
+
+impl Run {
+    /// Asserts the status, and that standard output or error holds each text.
+    #[track_caller]
+    fn says(&self, status: i32, texts: &[&str]) {
+        let output = format!("{}{}", self.stdout, self.stderr);
+        assert_eq!(self.status, status, "{output}");
+        for text in texts {
+            assert!(output.contains(text), "no {text:?} in:\n{output}");
+        }
+    }
+}

@@ -1,1 +1,11 @@
-//! The sokoban and dos-shim commands.
+//! What the `sokoban` and `dos-shim` commands share: running a program headless or in the terminal.
+//!
+//! This crate is internal to the two commands: its interface may change in any release.
+
+mod live;
+mod output;
+mod recording;
+mod session;
+
+pub use output::{print, printable, say};
+pub use session::{Ending, Session, SessionArgs, has_terminal};

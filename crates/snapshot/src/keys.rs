@@ -153,6 +153,12 @@ pub fn parse_duration(text: &str) -> Result<Duration> {
     Ok(Duration::from_nanos(nanoseconds as u64))
 }
 
+/// A time in seconds, as [`parse_duration`] reads it back.
+pub fn duration_text(time: Duration) -> String {
+    let seconds = format!("{}.{:09}", time.as_secs(), time.subsec_nanos());
+    format!("{}s", seconds.trim_end_matches('0').trim_end_matches('.'))
+}
+
 /// Words that read back as `keys`, with repeats counted and words of text quoted.
 pub fn spell_keys(keys: &[Key]) -> Vec<String> {
     let letter = |key: &Key| {

@@ -1,12 +1,47 @@
-//! Snapshot tests for DOS text programs.
+//! Snapshot tests for DOS text programs: press keys, then compare the screen with a saved one.
+//!
+//! [`run_script`] runs a `.keys` script as `dos-shim test` does. [`Tester`] makes the same
+//! assertions from Rust. Set `DOS_SHIM_UPDATE=1` to record snapshots instead of comparing them.
+//!
+//! ```
+//! use dos_shim::Program;
+//! use dos_shim_snapshot::Tester;
+//!
+//! // Echoes three keys and exits: mov cx, 3; again: mov ah, 1; int 21h; loop again; ret
+//! let echo = [0xB9, 3, 0, 0xB4, 1, 0xCD, 0x21, 0xE2, 0xFA, 0xC3];
+//!
+//! Tester::start(Program::new("ECHO.COM", echo), "tests/snapshots/echo")?
+//!     .press("\"Hi\"")?
+//!     .expect("Hi")?
+//!     .snapshot("greeting")?
+//!     .press("!")?
+//!     .expect_exit(0)?;
+//! # anyhow::Ok(())
+//! ```
 
+mod failure;
+#[cfg(test)]
+mod fuzz;
+mod host;
 mod keys;
+mod picture;
+mod runner;
+mod script;
+mod tester;
 mod text;
 mod vga;
+
+pub use runner::run_script;
+pub use tester::Tester;
 
 /// What the `dos-shim` and `sokoban` commands need besides. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::keys::{KeyList, Step, parse_duration, spell_keys};
+    pub use crate::failure::Failure;
+    pub use crate::host::{files_below, folder_of, read_program, throwaway_copy};
+    pub use crate::keys::{KeyList, Step, duration_text, parse_duration, spell_keys};
+    pub use crate::picture::Picture;
+    pub use crate::script::Script;
+    pub use crate::tester::{Log, Mode};
     pub use crate::vga::{parse_snapshot, read_snapshot, snapshot_text, write_snapshot};
 }

@@ -1,3 +1,63 @@
-//! The `dos-shim` command.
+//! The `dos-shim` command: runs, tests and pictures DOS text programs.
 
-fn main() {}
+mod html;
+mod junit;
+mod render;
+mod run;
+mod test;
+
+use std::{fs, path::Path, process::ExitCode};
+
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
+use dos_shim_snapshot::internal::folder_of;
+use dos_sokoban::{print, say};
+
+const NAME: &str = "dos-shim";
+
+/// Runs DOS text programs on a small emulated PC, and tests them against snapshots of their screens
+#[derive(Parser)]
+#[command(name = NAME, version, after_help = "\
+Examples:
+  dos-shim run GAME.COM                       play in this terminal; Ctrl-] leaves
+  dos-shim run SORT.EXE < in > out            use it as a filter
+  dos-shim run --keys \"up enter\" GAME.COM     print the screen after these keys
+  dos-shim run --record menu.keys GAME.COM    turn what you play into a test
+  dos-shim test                               run every .keys script below this folder")]
+enum Command {
+    Run(run::Args),
+    Test(test::Args),
+    Render(render::Args),
+    /// Print the completion script for a shell
+    #[command(hide = true)]
+    Completions {
+        shell: Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let (result, status_of_error) = match Command::parse() {
+        Command::Run(args) => (run::run(args), run::RUNTIME_FAILED),
+        Command::Test(args) => (test::test(&args), 1),
+        Command::Render(args) => (render::render(&args).map(|()| 0), 1),
+        Command::Completions { shell } => (completions(shell).map(|()| 0), 1),
+    };
+    ExitCode::from(result.unwrap_or_else(|error| {
+        say(NAME, format_args!("{error:#}"));
+        status_of_error
+    }))
+}
+
+fn completions(shell: Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), NAME, &mut script);
+    print(&String::from_utf8_lossy(&script))
+}
+
+/// Writes a file that the user asked for, making its folder if need be.
+fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    fs::create_dir_all(folder_of(path))
+        .and_then(|()| fs::write(path, contents))
+        .with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,66 @@
+//! Failed tests as one web page that needs no other file.
+
+use anyhow::Result;
+use base64::{Engine, prelude::BASE64_STANDARD};
+use dos_shim_snapshot::internal::{Failure, Picture};
+use quick_xml::escape::escape;
+
+use crate::test::{Outcome, headline};
+
+const HEAD: &str = r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<title>dos-shim test</title>
+<style>
+  body { margin: 1.5rem; font-family: system-ui, sans-serif; background: #22252b; color: #e8e8e8 }
+  h2 { margin-top: 2rem; font-size: 1.15rem; color: #ff8f9f }
+  pre { white-space: pre-wrap; line-height: 1.4 }
+  .screens { display: flex; flex-wrap: wrap; gap: 0.75rem }
+  figure { flex: 1 1 360px; max-width: 640px; margin: 0 }
+  figcaption { margin-bottom: 0.3rem; font-weight: 600 }
+  img { width: 100%; outline: 1px solid #666 }
+</style>
+"#;
+
+pub fn page(outcomes: &[Outcome]) -> Result<String> {
+    let failed: Vec<_> = outcomes
+        .iter()
+        .filter_map(|outcome| Some((&outcome.name, outcome.error.as_ref()?)))
+        .collect();
+    let mut page = format!(
+        "{HEAD}<h1>{} passed, {} failed</h1>\n",
+        outcomes.len() - failed.len(),
+        failed.len()
+    );
+    for (name, error) in failed {
+        let failure = error.downcast_ref::<Failure>();
+        let details = failure.map_or(String::new(), |failure| failure.details.join("\n"));
+        page += &format!(
+            "<h2>{}</h2>\n<pre>{}\n{}</pre>\n",
+            escape(name),
+            escape(headline(error)),
+            escape(details)
+        );
+        if let Some(failure) = failure {
+            page += &format!("<div class=\"screens\">\n{}</div>\n", figures(failure)?);
+        }
+    }
+    Ok(page + "</html>\n")
+}
+
+fn figures(failure: &Failure) -> Result<String> {
+    let actual = figure("Actual", &Picture::of(&failure.actual))?;
+    let Some(expected) = &failure.expected else {
+        return Ok(actual);
+    };
+    let difference = Picture::of(&failure.actual).highlight(&failure.changed);
+    Ok(figure("Expected", &Picture::of(expected))? + &actual + &figure("Difference", &difference)?)
+}
+
+fn figure(caption: &str, picture: &Picture) -> Result<String> {
+    let png = BASE64_STANDARD.encode(picture.png()?);
+    Ok(format!(
+        "<figure><figcaption>{caption}</figcaption><img alt=\"{caption} screen\" src=\"data:image/png;base64,{png}\"></figure>\n"
+    ))
+}

@@ -1,0 +1,50 @@
+//! `dos-shim render`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use dos_shim_snapshot::internal::{Log, Mode, Picture, Script, read_snapshot};
+
+use crate::write_file;
+
+/// Draw a snapshot as a PNG, or a script as an animated GIF
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .vga snapshot or a .keys script
+    file: PathBuf,
+
+    /// Where to write the picture [default: FILE with .png or .gif]
+    #[arg(short, long, value_name = "PICTURE")]
+    out: Option<PathBuf>,
+}
+
+pub fn render(args: &Args) -> Result<()> {
+    let is = |path: &Path, kind| {
+        path.extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case(kind))
+    };
+    let is_script = is(&args.file, "keys");
+    let (kind, other) = if is_script {
+        ("gif", "png")
+    } else {
+        ("png", "gif")
+    };
+    let out = args.out.clone().unwrap_or(args.file.with_extension(kind));
+    if [other, "keys", "vga"]
+        .into_iter()
+        .any(|wrong| is(&out, wrong))
+    {
+        bail!(
+            "a script makes a .gif and a snapshot a .png: name the picture {}",
+            out.with_extension(kind).display()
+        );
+    }
+    let picture = if is_script {
+        let mut log = Log::default();
+        Script::read(&args.file)?.run(Mode::Film, &mut log)?;
+        Picture::gif(&log.frames)?
+    } else {
+        Picture::of(&read_snapshot(&args.file)?).png()?
+    };
+    write_file(&out, picture)
+}

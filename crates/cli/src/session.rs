@@ -1,0 +1,233 @@
+//! One run of a program: from a key list, in the terminal, or as a filter.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, IsTerminal},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, Result, ensure};
+use dos_shim::{Key, Machine, Program, State};
+use dos_shim_snapshot::internal::{
+    KeyList, Step, duration_text, folder_of, parse_duration, snapshot_text,
+};
+
+use crate::{live, print, recording::Recording, say};
+
+/// The options of every command that runs a program.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct SessionArgs {
+    /// Play these keys without a terminal, then print the screen as a snapshot
+    ///
+    /// Words separated by spaces: up down left right space esc enter backspace tab home end pgup
+    /// pgdn ins del f1…f12, one character, ctrl-c, alt-f, shift-tab, "typed text", right*3,
+    /// wait:500ms. An empty list gives the first screen.
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    pub keys: Option<KeyList>,
+
+    /// Save what you play as a script for `dos-shim test`; F12 marks a snapshot
+    #[arg(long, value_name = "FILE.keys")]
+    pub record: Option<PathBuf>,
+
+    /// Log every BIOS and DOS call to this file
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+
+    /// Log every instruction too
+    #[arg(long, requires = "trace")]
+    trace_instructions: bool,
+
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, help = format!(
+        "Without a terminal, stop a program that stays busy for this much emulated time [default: {}]",
+        duration_text(Program::DEFAULT_LIMIT),
+    ))]
+    limit: Option<Duration>,
+
+    /// Draw with ASCII characters only, for terminals that draw blocks and lines too wide
+    #[arg(long)]
+    pub(crate) ascii: bool,
+}
+
+/// Whether both the keyboard and the screen are a terminal's.
+pub fn has_terminal() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+impl SessionArgs {
+    /// Fails unless there is a terminal or a key list to play from.
+    pub fn require_terminal(&self) -> Result<()> {
+        ensure!(
+            self.keys.is_some() || has_terminal(),
+            "this needs a terminal. Without one, --keys plays a list of keys and prints the screen: \
+             try --keys \"right up\""
+        );
+        Ok(())
+    }
+
+    /// When recording, the script's folder, which is made if need be.
+    pub fn script_folder(&self) -> Result<Option<&Path>> {
+        let Some(script) = &self.record else {
+            return Ok(None);
+        };
+        ensure!(
+            !script.exists()
+                || script
+                    .extension()
+                    .is_some_and(|end| end.eq_ignore_ascii_case("keys")),
+            "--record would overwrite {}, which is not a .keys script",
+            script.display()
+        );
+        let folder = folder_of(script);
+        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        Ok(Some(folder))
+    }
+
+    fn limit(&self) -> Duration {
+        self.limit.unwrap_or(Program::DEFAULT_LIMIT)
+    }
+}
+
+/// How a session ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The keys ran out or the user left, with the program still there.
+    Waiting,
+    /// The program exited with this status.
+    Exited(u8),
+    /// The program was still busy at the run limit.
+    LimitReached,
+    /// This signal arrived. A lost terminal counts as SIGHUP.
+    Signal(i32),
+}
+
+impl From<State> for Ending {
+    fn from(state: State) -> Ending {
+        match state {
+            State::Exited(status) => Ending::Exited(status),
+            State::LimitReached => Ending::LimitReached,
+            _ => Ending::Waiting,
+        }
+    }
+}
+
+/// How to run a program.
+#[derive(Default)]
+pub struct Session {
+    /// The user's options.
+    pub args: SessionArgs,
+    /// The title of the terminal's window.
+    pub title: String,
+    /// Whether this is `sokoban`: Ctrl-C leaves, Ctrl-Z suspends, and no output stays behind.
+    pub is_game: bool,
+    /// The lines of a recording up to and including `run`.
+    pub script_start: String,
+    /// Keys to play in the terminal, at a pace that can be followed, in place of the user's.
+    pub demonstration: Vec<Key>,
+}
+
+impl Session {
+    /// Runs `program` from the key list if there is one, and otherwise in the terminal.
+    pub fn run(&self, mut program: Program) -> Result<Ending> {
+        self.args.require_terminal()?;
+        let mut recording = self.start_recording()?;
+        if self.args.keys.is_none() && recording.is_none() {
+            program = program.host_date();
+        }
+        let mut machine = self.start(program)?;
+        let ending = match &self.args.keys {
+            Some(keys) => play(&mut machine, keys, recording.as_mut()),
+            None => live::run(self, &mut machine, recording.as_mut()),
+        };
+        self.report(&machine, &ending);
+        if let Some(recording) = recording {
+            self.say(recording.finish(&machine, ending.as_ref().ok())?);
+        }
+        ending
+    }
+
+    /// Runs `program` between the standard streams.
+    pub fn filter(&self, program: Program) -> Result<Ending> {
+        let mut machine = self.start(program.filter(io::stdin(), io::stdout(), io::stderr()))?;
+        let ending = machine.settle().and_then(|state| match state {
+            // Looking at the keyboard between pieces of work is not the end.
+            State::Waiting => machine.wait(self.args.limit()),
+            _ => Ok(state),
+        });
+        let ending = ending.map(Ending::from);
+        self.report(&machine, &ending);
+        if let Ok(Ending::Waiting) = ending {
+            self.say("the program is waiting for a key: run it in a terminal, or give it keys with --keys");
+        }
+        ending
+    }
+
+    fn start(&self, mut program: Program) -> Result<Machine> {
+        if let Some(path) = &self.args.trace {
+            let file =
+                File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
+            program = program.trace(BufWriter::new(file));
+        }
+        if self.args.trace_instructions {
+            program = program.trace_instructions();
+        }
+        program.limit(self.args.limit()).start()
+    }
+
+    fn start_recording(&self) -> Result<Option<Recording>> {
+        self.args.script_folder()?;
+        let limit = self
+            .args
+            .limit
+            .map(|limit| format!("limit {}\n", duration_text(limit)));
+        let start = limit.unwrap_or_default() + self.script_start.trim_end();
+        self.args
+            .record
+            .as_deref()
+            .map(|path| Recording::start(path, start))
+            .transpose()
+    }
+
+    fn report(&self, machine: &Machine, ending: &Result<Ending>) {
+        machine
+            .warnings()
+            .iter()
+            .for_each(|warning| self.say(warning));
+        if let Ok(Ending::LimitReached) = ending {
+            self.say(format_args!(
+                "the program is still busy at the run limit, {} of emulated time. If it needs longer, raise --limit",
+                duration_text(self.args.limit())
+            ));
+        }
+    }
+
+    fn say(&self, message: impl std::fmt::Display) {
+        say(if self.is_game { "sokoban" } else { "dos-shim" }, message);
+    }
+}
+
+/// Plays a key list and prints the last screen, also at the limit.
+fn play(
+    machine: &mut Machine,
+    keys: &KeyList,
+    mut recording: Option<&mut Recording>,
+) -> Result<Ending> {
+    let mut play_all = || {
+        for step in keys.steps() {
+            let state = match step {
+                Step::Key(key) => machine.press(key)?,
+                Step::Wait(time) => machine.wait(time)?,
+            };
+            if let Some(recording) = &mut recording {
+                recording.step(step);
+            }
+            if let State::Exited(_) | State::LimitReached = state {
+                return Ok(state);
+            }
+        }
+        machine.settle()
+    };
+    let state = play_all()?;
+    print(&snapshot_text(&machine.screen()))?;
+    Ok(state.into())
+}

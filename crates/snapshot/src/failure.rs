@@ -1,0 +1,245 @@
+//! A failed assertion, told in words and shown as screens.
+
+use std::{error::Error, fmt};
+
+use dos_shim::{Cell, Screen};
+use dos_shim_mirror::{Colours, Ink, Style};
+
+use crate::vga::{cursor_line, mode_line, symbol};
+
+/// More cells than this are counted, not described.
+const MAX_DESCRIBED: usize = 12;
+const COLOUR_NAMES: [&str; 16] = [
+    "black",
+    "blue",
+    "green",
+    "cyan",
+    "red",
+    "magenta",
+    "brown",
+    "light grey",
+    "dark grey",
+    "light blue",
+    "light green",
+    "light cyan",
+    "light red",
+    "light magenta",
+    "yellow",
+    "white",
+];
+
+/// An assertion that failed, with the screen it failed on.
+#[derive(Debug)]
+pub struct Failure {
+    /// What went wrong, in one line.
+    pub summary: String,
+    /// Each difference in words.
+    pub details: Vec<String>,
+    /// The snapshot, if there was one to compare with.
+    pub expected: Option<Screen>,
+    /// What the program showed.
+    pub actual: Screen,
+    /// The row and column of each cell that differs.
+    pub changed: Vec<(usize, usize)>,
+}
+
+impl Failure {
+    pub(crate) fn showing(summary: String, actual: Screen) -> Failure {
+        Failure {
+            summary,
+            details: Vec::new(),
+            expected: None,
+            actual,
+            changed: Vec::new(),
+        }
+    }
+
+    /// The differences outside the `masked` cells, if there are any.
+    pub(crate) fn between(
+        expected: Screen,
+        actual: Screen,
+        masked: impl Fn(usize, usize) -> bool,
+    ) -> Option<Failure> {
+        let changed: Vec<(usize, usize)> = (0..Screen::ROWS)
+            .flat_map(|row| (0..Screen::COLUMNS).map(move |column| (row, column)))
+            .filter(|&(row, column)| {
+                expected.cells[row][column] != actual.cells[row][column] && !masked(row, column)
+            })
+            .collect();
+        let mut details: Vec<String> = (changed.iter().take(MAX_DESCRIBED))
+            .map(|&(row, column)| describe_cell(&expected, &actual, row, column))
+            .collect();
+        if changed.len() > MAX_DESCRIBED {
+            details.push(format!("… {} cells differ in all", changed.len()));
+        }
+        // Printing a clock leaves the cursor in it.
+        let cursor_masked =
+            |screen: &Screen| masked(screen.cursor.0.into(), screen.cursor.1.into());
+        let cursor_counts = expected.cursor_shape != actual.cursor_shape
+            || !cursor_masked(&expected)
+            || !cursor_masked(&actual);
+        let mut describe = |line: fn(&Screen) -> String| {
+            if line(&actual) != line(&expected) {
+                details.push(format!("{}, expected {}", line(&actual), line(&expected)));
+            }
+        };
+        describe(mode_line);
+        if cursor_counts {
+            describe(cursor_line);
+        }
+        (!details.is_empty()).then(|| Failure {
+            summary: String::new(),
+            details,
+            expected: Some(expected),
+            actual,
+            changed,
+        })
+    }
+
+    /// The details and the screens, in as much colour as the reader has.
+    pub fn evidence(&self, colours: Colours) -> String {
+        let mut out = String::new();
+        for detail in &self.details {
+            out += &format!("  {detail}\n");
+        }
+        if let Some(expected) = &self.expected {
+            out += &self.listing("expected", expected, colours);
+        }
+        out + &self.listing("actual", &self.actual, colours)
+    }
+
+    /// The rows that are not blank, with `^` under each changed cell.
+    fn listing(&self, title: &str, screen: &Screen, colours: Colours) -> String {
+        let style = Style {
+            colours,
+            ascii: false,
+        };
+        let mut rows = String::new();
+        for (row, cells) in screen.cells.iter().enumerate() {
+            let mark = |column| {
+                if self.changed.binary_search(&(row, column)).is_ok() {
+                    '^'
+                } else {
+                    ' '
+                }
+            };
+            let marks: String = (0..Screen::COLUMNS).map(mark).collect();
+            let marked = marks.contains('^');
+            if marked || cells.iter().any(|&cell| cell != Cell::BLANK) {
+                rows += &format!("{row:02}|{}|\n", style.line(cells, screen.blink));
+            }
+            if marked {
+                rows += &format!("   {}\n", marks.trim_end());
+            }
+        }
+        format!(
+            "\n{title}:{}\n{rows}",
+            if rows.is_empty() {
+                " a blank screen"
+            } else {
+                ""
+            }
+        )
+    }
+}
+
+fn describe_cell(expected: &Screen, actual: &Screen, row: usize, column: usize) -> String {
+    let (want, got) = (expected.cells[row][column], actual.cells[row][column]);
+    let glyph = |cell: Cell| format!(" '{}'", symbol(cell.character));
+    let mut out = format!(
+        "row {row}, column {column}:{}{}, expected",
+        glyph(got),
+        describe_ink(got, actual)
+    );
+    if want.character != got.character {
+        out += &glyph(want);
+    }
+    if want.attribute != got.attribute {
+        out += &describe_ink(want, expected);
+    }
+    out
+}
+
+fn describe_ink(cell: Cell, screen: &Screen) -> String {
+    let ink = Ink::new(cell.attribute, screen.blink);
+    let name = |colour| COLOUR_NAMES[usize::from(colour)];
+    let blinking = if ink.blinks { " blinking" } else { "" };
+    format!(
+        "{blinking} {} on {}",
+        name(ink.foreground),
+        name(ink.background)
+    )
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "{}\n{}",
+            self.summary,
+            self.evidence(Colours::None).trim_end()
+        )
+    }
+}
+
+impl Error for Failure {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn screen(character: u8, attribute: u8) -> Screen {
+        let mut screen = Screen::default();
+        screen.cells[5][17] = Cell {
+            character,
+            attribute,
+        };
+        screen
+    }
+
+    #[test]
+    fn the_words_name_only_what_differs() {
+        for (actual, words) in [
+            (
+                screen(0x0A, 0x0F),
+                "'◙' white on black, expected yellow on black",
+            ),
+            (screen(0x00, 0x0E), "'␀' yellow on black, expected '◙'"),
+            (
+                screen(b'x', 0x96),
+                "'x' blinking brown on blue, expected '◙' yellow on black",
+            ),
+        ] {
+            let failure = Failure::between(screen(0x0A, 0x0E), actual, |_, _| false).unwrap();
+            assert_eq!(failure.details, [format!("row 5, column 17: {words}")]);
+        }
+    }
+
+    #[test]
+    fn a_changed_cell_is_marked_and_coloured() {
+        let failure =
+            Failure::between(screen(0x0A, 0x0E), screen(0x0A, 0x0F), |_, _| false).unwrap();
+        let marked = format!("actual:\n05|{:17}{:63}|\n{:20}^", "", "◙", "");
+        assert!(failure.to_string().ends_with(&marked), "{failure}");
+        let coloured = failure.evidence(Colours::Named);
+        assert!(coloured.contains("\x1b[93;40m◙") && coloured.contains("\x1b[97;40m◙"));
+    }
+
+    #[test]
+    fn the_cursor_and_the_mode_count_and_masked_cells_do_not() {
+        let row_five = |row, _| row == 5;
+        let (mut expected, mut actual) = (screen(b'1', 7), screen(b'2', 7));
+        (expected.cursor, actual.cursor) = ((5, 1), (5, 2));
+        assert!(Failure::between(expected.clone(), actual.clone(), row_five).is_none());
+        (actual.cursor, actual.blink) = ((6, 2), false);
+        assert_eq!(
+            Failure::between(expected, actual, row_five)
+                .unwrap()
+                .details,
+            [
+                "mode 03 80x25 page 0 blink off, expected mode 03 80x25 page 0 blink on",
+                "cursor 6 2 shape 06-07, expected cursor 5 1 shape 06-07"
+            ]
+        );
+    }
+}

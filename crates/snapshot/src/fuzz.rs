@@ -1,0 +1,88 @@
+//! Damaged key lists, scripts and snapshots give an error that is safe to print, never a panic.
+//!
+//! `FUZZ_CASES` sets how many of each are tried.
+
+use std::{env, path::Path};
+
+use anyhow::Result;
+use dos_shim::Screen;
+
+use crate::{
+    keys::KeyList,
+    script::Script,
+    vga::{parse_snapshot, snapshot_text},
+};
+
+const KEYS: &str = r#"up*3 "a ""b"""*2 ctrl-alt-f1 wait:1.5s*2 é shift-tab"#;
+const PIECES: [&str; 22] = [
+    "",
+    " ",
+    "\n",
+    "\r",
+    "\"",
+    "*",
+    ":",
+    "-",
+    ".",
+    "|",
+    "#",
+    "=",
+    "0",
+    "9",
+    "255",
+    "80",
+    "é",
+    "漢",
+    "\x1b",
+    "\0",
+    "4294967295",
+    "99999999999999999999999999999999999999999",
+];
+
+fn fuzz(sample: &str, parse: impl Fn(&str) -> Result<()>) {
+    let cases = env::var("FUZZ_CASES").map_or(2000, |count| count.parse().unwrap());
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut refused = 0;
+    parse(sample).unwrap();
+    for _ in 0..cases {
+        let mut text = sample.to_owned();
+        for _ in 0..random.usize(1..4) {
+            let start = text.floor_char_boundary(random.usize(..=text.len()));
+            let end = text.floor_char_boundary(start + random.usize(..4));
+            text.replace_range(start..end, random.choice(PIECES).unwrap());
+        }
+        if let Err(error) = parse(&text) {
+            assert!(!format!("{error:#}").contains(char::is_control), "{text:?}");
+            refused += 1;
+        }
+    }
+    assert!(
+        0 < refused && refused < cases,
+        "{refused} of {cases} refused"
+    );
+}
+
+#[test]
+fn key_lists() {
+    fuzz(KEYS, |text| text.parse::<KeyList>().map(drop));
+}
+
+#[test]
+fn scripts() {
+    let sample = format!(
+        "version 1\n# note\ndrive d\nenv A=b\nlimit 2s\nrun \"A.COM\" x\npress {KEYS}\nat 1.5s up\n\
+         mask 0-1 5\nexpect \"a\"\nsnapshot s\nexpect-exit 0\n"
+    );
+    fuzz(&sample, |text| {
+        Script::parse(text, Path::new("a.keys")).map(drop)
+    });
+}
+
+#[test]
+fn snapshots() {
+    // Enough attribute lines that they get their share of the damage.
+    let sample = snapshot_text(&Screen::default()) + &"24 0:07 14:02 79:8F\n".repeat(40);
+    fuzz(&sample, |text| {
+        parse_snapshot(text, Path::new("a.vga")).map(drop)
+    });
+}

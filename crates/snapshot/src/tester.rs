@@ -1,0 +1,310 @@
+//! The assertions, for scripts and for Rust alike.
+
+use std::{
+    env,
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Error, Result, ensure};
+use dos_shim::{Machine, Program, Screen, State};
+
+use crate::{
+    failure::Failure,
+    keys::{KeyList, Step, duration_text},
+    text::cite,
+    vga::{read_snapshot, write_snapshot},
+};
+
+/// How often the screen is looked at while time passes: less than one tick of the PC's timer.
+const GLANCE: Duration = Duration::from_millis(50);
+/// How long a film shows the screen before each key, and at each snapshot.
+const KEY_PAUSE: Duration = Duration::from_millis(200);
+const SNAPSHOT_PAUSE: Duration = Duration::from_secs(1);
+const MAX_FRAMES: usize = 10_000;
+const HOW_TO_RECORD: &str = "run again with --update (from Rust, DOS_SHIM_UPDATE=1)";
+
+/// What `snapshot` does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Fails unless the file is there and the same.
+    Check,
+    /// Writes the file unless it is there and the same.
+    Update,
+    /// Nothing but pause: every screen goes to [`Log::frames`].
+    Film,
+}
+
+impl Mode {
+    /// `Update` if `DOS_SHIM_UPDATE` is 1.
+    pub fn from_env() -> Mode {
+        match env::var("DOS_SHIM_UPDATE").as_deref() {
+            Ok("1") => Mode::Update,
+            _ => Mode::Check,
+        }
+    }
+}
+
+/// What a test did besides pass or fail.
+#[derive(Default)]
+pub struct Log {
+    /// The snapshot files written.
+    pub recorded: Vec<PathBuf>,
+    /// The unsupported calls that the program made.
+    pub warnings: Vec<String>,
+    /// When filming, each screen and how long it shows.
+    pub frames: Vec<(Screen, Duration)>,
+    /// Snapshots already taken. A second one of the same name is compared even when updating.
+    taken: Vec<PathBuf>,
+}
+
+/// A running program to press keys in and make assertions about. No step waits in real time.
+///
+/// A failed assertion is an error whose message shows the screen. The [crate's page](crate) has an example.
+pub struct Tester {
+    machine: Machine,
+    state: State,
+    snapshots: PathBuf,
+    masks: Vec<(RangeInclusive<usize>, RangeInclusive<usize>)>,
+    /// Whether `at` chose this instant, so that a snapshot must not let the program run on.
+    pinned: bool,
+    pub(crate) mode: Mode,
+    /// How much emulated time an expectation may take to come true.
+    pub(crate) patience: Duration,
+    pub(crate) log: Log,
+}
+
+impl Tester {
+    /// Loads a program. Its snapshots are kept in the folder `snapshots`.
+    pub fn start(program: Program, snapshots: impl Into<PathBuf>) -> Result<Tester> {
+        Ok(Tester {
+            machine: program.start()?,
+            state: State::Running,
+            snapshots: snapshots.into(),
+            masks: Vec::new(),
+            pinned: false,
+            mode: Mode::from_env(),
+            patience: Program::DEFAULT_LIMIT,
+            log: Log::default(),
+        })
+    }
+
+    /// Plays a key list such as `right*3 "text" enter wait:500ms`, and lets the program settle.
+    pub fn press(&mut self, keys: &str) -> Result<&mut Self> {
+        self.play(&keys.parse()?).map(|()| self)
+    }
+
+    /// Lets the program run until `text` is on one row of the screen.
+    pub fn expect(&mut self, text: &str) -> Result<&mut Self> {
+        let mut searched = None;
+        let found = self.run_until(|tester| {
+            let screen = tester.screen();
+            let found = searched.as_ref() != Some(&screen) && screen.text().contains(text);
+            searched = Some(screen);
+            found
+        })?;
+        ensure!(
+            found,
+            self.failure(format!(
+                "{} is not on the screen, and {}",
+                cite(text),
+                self.doing()
+            ))
+        );
+        Ok(self)
+    }
+
+    /// Lets the program run until it exits, which must be with `status`.
+    pub fn expect_exit(&mut self, status: u8) -> Result<&mut Self> {
+        let exited = self.run_until(|tester| tester.state == State::Exited(status))?;
+        ensure!(
+            exited,
+            self.failure(format!(
+                "expected exit status {status}, but {}",
+                self.doing()
+            ))
+        );
+        Ok(self)
+    }
+
+    /// Leaves a rectangle, such as a clock, out of every later comparison.
+    pub fn mask(
+        &mut self,
+        rows: RangeInclusive<usize>,
+        columns: RangeInclusive<usize>,
+    ) -> &mut Self {
+        self.masks.push((rows, columns));
+        self
+    }
+
+    /// Lets the program settle, and compares its screen with the file `NAME.vga`.
+    pub fn snapshot(&mut self, name: &str) -> Result<&mut Self> {
+        let file = snapshot_file(&self.snapshots, name)?;
+        if !self.pinned {
+            self.settle()?;
+        }
+        if self.mode == Mode::Film {
+            return self.film(SNAPSHOT_PAUSE).map(|()| self);
+        }
+        let may_record = self.mode == Mode::Update && !self.log.taken.contains(&file);
+        self.log.taken.push(file.clone());
+        match self.compare(&file) {
+            Err(_) if may_record => {
+                write_snapshot(&file, &self.screen())?;
+                self.log.recorded.push(file);
+            }
+            compared => compared?,
+        }
+        Ok(self)
+    }
+
+    /// The screen as it is now, for assertions of your own.
+    pub fn screen(&self) -> Screen {
+        self.machine.screen()
+    }
+
+    fn compare(&self, file: &Path) -> Result<()> {
+        let name = file.display();
+        ensure!(
+            file.exists(),
+            self.failure(format!(
+                "{name} is missing. If this screen is right, {HOW_TO_RECORD}"
+            ))
+        );
+        let masked = |row, column| {
+            self.masks
+                .iter()
+                .any(|(rows, columns)| rows.contains(&row) && columns.contains(&column))
+        };
+        match Failure::between(read_snapshot(file)?, self.screen(), masked) {
+            None => Ok(()),
+            Some(mut failure) => {
+                failure.summary =
+                    format!("the screen differs from {name}. If it is right, {HOW_TO_RECORD}");
+                Err(failure.into())
+            }
+        }
+    }
+
+    pub(crate) fn play(&mut self, keys: &KeyList) -> Result<()> {
+        for step in keys.steps() {
+            match step {
+                Step::Wait(time) => self.pass(time)?,
+                Step::Key(key) => {
+                    self.settle()?;
+                    if let State::Exited(_) = self.state {
+                        return Err(self.failure(format!("cannot press `{key}`: {}", self.doing())));
+                    }
+                    self.film(KEY_PAUSE)?;
+                    self.advance(|machine| machine.press(key))?;
+                }
+            }
+        }
+        self.settle()
+    }
+
+    /// Runs until the emulated clock reads `time` and sends `keys` then, ready for them or not.
+    pub(crate) fn at(&mut self, time: Duration, keys: &KeyList) -> Result<()> {
+        self.pass(time.saturating_sub(self.machine.elapsed()))?;
+        for step in keys.steps() {
+            match step {
+                Step::Wait(time) => self.pass(time)?,
+                Step::Key(key) => self.machine.send(key),
+            }
+        }
+        self.pinned = true;
+        Ok(())
+    }
+
+    pub(crate) fn settle(&mut self) -> Result<()> {
+        self.advance(Machine::settle)
+    }
+
+    pub(crate) fn into_log(mut self) -> Log {
+        self.log.warnings.extend_from_slice(self.machine.warnings());
+        if self.mode == Mode::Film {
+            self.log.frames.push((self.screen(), SNAPSHOT_PAUSE));
+        }
+        self.log
+    }
+
+    /// Lets time pass: all at once, or a frame at a time when filming.
+    fn pass(&mut self, mut rest: Duration) -> Result<()> {
+        while !rest.is_zero() && !matches!(self.state, State::Exited(_)) {
+            let slice = if self.mode == Mode::Film {
+                rest.min(GLANCE)
+            } else {
+                rest
+            };
+            self.advance(|machine| machine.wait(slice))?;
+            self.film(slice)?;
+            rest -= slice;
+        }
+        Ok(())
+    }
+
+    /// Whether `done` comes true before the program exits or the patience runs out.
+    fn run_until(&mut self, mut done: impl FnMut(&Tester) -> bool) -> Result<bool> {
+        let end = self.machine.elapsed() + self.patience;
+        while !done(self) {
+            if self.machine.elapsed() >= end || matches!(self.state, State::Exited(_)) {
+                return Ok(false);
+            }
+            self.pass(GLANCE)?;
+        }
+        Ok(true)
+    }
+
+    fn advance(&mut self, run: impl FnOnce(&mut Machine) -> Result<State>) -> Result<()> {
+        (self.state, self.pinned) = (run(&mut self.machine)?, false);
+        ensure!(
+            self.state != State::LimitReached,
+            self.failure(
+                "the program is still busy at the run limit. If it needs longer, raise `limit`"
+                    .into()
+            )
+        );
+        Ok(())
+    }
+
+    fn film(&mut self, time: Duration) -> Result<()> {
+        if self.mode == Mode::Film {
+            let screen = self.screen();
+            match self.log.frames.last_mut() {
+                Some((last, shown)) if *last == screen => *shown += time,
+                _ => self.log.frames.push((screen, time)),
+            }
+        }
+        ensure!(
+            self.log.frames.len() <= MAX_FRAMES,
+            "an animation may have {MAX_FRAMES} frames at most"
+        );
+        Ok(())
+    }
+
+    fn doing(&self) -> String {
+        match self.state {
+            State::Exited(status) => format!("the program has exited with status {status}"),
+            State::Waiting => "the program is waiting for a key".into(),
+            _ => format!(
+                "the program is still running after {} of emulated time",
+                duration_text(self.patience)
+            ),
+        }
+    }
+
+    fn failure(&self, summary: String) -> Error {
+        Failure::showing(summary, self.screen()).into()
+    }
+}
+
+/// The file for a snapshot's name, which cannot lead out of `folder`.
+pub(crate) fn snapshot_file(folder: &Path, name: &str) -> Result<PathBuf> {
+    let allowed = |character: char| character.is_alphanumeric() || "-_.".contains(character);
+    ensure!(
+        name.starts_with(char::is_alphanumeric) && name.chars().all(allowed),
+        "name a snapshot with letters, digits, `-`, `_` and `.`, as in `snapshot main-menu`"
+    );
+    Ok(folder.join(format!("{name}.vga")))
+}

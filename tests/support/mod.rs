@@ -1,0 +1,67 @@
+//! Running the binaries, with pipes or in a pseudo-terminal.
+
+mod pty;
+
+use std::{
+    ffi::OsStr,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+pub use pty::Pty;
+
+pub const SOKOBAN: &str = env!("CARGO_BIN_EXE_sokoban");
+pub const DOS_SHIM: &str = env!("CARGO_BIN_EXE_dos-shim");
+
+/// What a command did.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Run {
+    /// The exit status, or -1 if a signal ended it.
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// Runs a command to its end.
+pub fn run(command: &mut Command) -> Run {
+    let output = command.output().expect("the command starts");
+    Run {
+        status: output.status.code().unwrap_or(-1),
+        stdout: String::from_utf8_lossy(&output.stdout).into(),
+        stderr: String::from_utf8_lossy(&output.stderr).into(),
+    }
+}
+
+pub fn sokoban(args: impl IntoIterator<Item: AsRef<OsStr>>) -> Run {
+    run(Command::new(SOKOBAN).args(args))
+}
+
+pub fn dos_shim(args: impl IntoIterator<Item: AsRef<OsStr>>) -> Run {
+    run(Command::new(DOS_SHIM).args(args))
+}
+
+/// The root of the repository.
+pub fn repository() -> PathBuf {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    package.ancestors().nth(2).unwrap().into()
+}
+
+/// The folder of outside reference material beside the repository, if it is there.
+pub fn shared() -> Option<PathBuf> {
+    let folder = repository().with_file_name("shared");
+    if !folder.is_dir() {
+        skip("../shared is not there");
+    }
+    folder.is_dir().then_some(folder)
+}
+
+/// Says that the current test is skipped, past the harness's capture of `eprintln!`.
+pub fn skip(reason: &str) {
+    let thread = std::thread::current();
+    let _ = writeln!(
+        io::stderr(),
+        "skipped {}: {reason}",
+        thread.name().unwrap_or("a test")
+    );
+}

@@ -1,0 +1,241 @@
+//! Small DOS programs for the tool to run.
+
+use sokoban_asm::{assemble, prelude::*};
+
+pub fn all() -> impl Iterator<Item = (&'static str, Vec<u8>)> {
+    let modules = [
+        ("KEYS.COM", keys::module()),
+        ("CLOCK.COM", clock::module()),
+        ("SLOW.COM", slow::module()),
+        ("LINES.COM", lines::module()),
+        ("CAT.COM", cat::module()),
+        ("TAIL.COM", tail::module()),
+        ("ENV.COM", environment::module()),
+        ("ONCE.COM", once::module()),
+        ("TYPE.COM", type_file::module()),
+    ];
+    let assembled =
+        modules.map(|(name, module)| (name, assemble(0x100, [module]).unwrap().image()));
+    let spin = vec![0xEB, 0xFE];
+    let invalid_opcode = vec![0x0F, 0x0B];
+    assembled
+        .into_iter()
+        .chain([("SPIN.COM", spin), ("BAD.COM", invalid_opcode)])
+}
+
+mod keys {
+    use super::*;
+    module! { "keys";
+        /// Prints each key's character, or else its scan code as one. Esc exits with 3,
+        /// and `!` makes a call that no DOS has.
+        proc main {
+            mov dx, prompt;
+            mov ah, 0x09;
+            int 0x21;
+        .next:
+            mov ah, 0;
+            int 0x16;
+            cmp al, 0x1B;
+            je .exit;
+            cmp al, 0;
+            jne .print;
+            mov al, ah;
+        .print:
+            mov ah, 0x0E;
+            int 0x10;
+            cmp al, b'!';
+            jne .next;
+            mov ah, 0xA7;
+            int 0x21;
+            jmp .next;
+        .exit:
+            mov ax, 0x4C03;
+            int 0x21;
+        }
+        data prompt { db "█ Keys:$"; }
+    }
+}
+
+mod clock {
+    use super::*;
+    module! { "clock";
+        /// Prints, for each key, how often it polled the keyboard before that key came.
+        proc main {
+            mov al, b'>';
+        .print:
+            int 0x29;
+            xor si, si;
+        .poll:
+            inc si;
+            mov ah, 1;
+            int 0x16;
+            jz .poll;
+            mov ah, 0;
+            int 0x16;
+            mov ah, 0;
+            int 0x1A;
+            mov al, dl;
+            add ax, si;
+            and al, 0x3F;
+            add al, b'0';
+            int 0x29;
+            mov al, dl;
+            and al, 0x3F;
+            add al, b'0';
+            int 0x29;
+            mov al, b'>';
+            jmp .print;
+        }
+    }
+}
+
+mod slow {
+    use super::*;
+    module! { "slow";
+        /// Polls the keyboard for a minute, then prints `done` and exits.
+        proc main {
+            mov ah, 0;
+            int 0x1A;
+            mov si, dx;
+        .poll:
+            mov ah, 1;
+            int 0x16;
+            mov ah, 0;
+            int 0x1A;
+            sub dx, si;
+            cmp dx, 1092;
+            jb .poll;
+            mov dx, done;
+            mov ah, 0x09;
+            int 0x21;
+            ret;
+        }
+        data done { db "done$"; }
+    }
+}
+
+mod lines {
+    use super::*;
+    module! { "lines";
+        /// Prints the 40 lines `A` to `h`, and exits after a key.
+        proc main {
+            mov al, b'A';
+        .line:
+            push ax;
+            int 0x29;
+            mov al, 13;
+            int 0x29;
+            mov al, 10;
+            int 0x29;
+            pop ax;
+            inc ax;
+            cmp al, b'h';
+            jbe .line;
+            mov ah, 0;
+            int 0x16;
+            ret;
+        }
+    }
+}
+
+mod cat {
+    use super::*;
+    module! { "cat";
+        /// Copies standard input to standard output.
+        proc main {
+            mov ah, 0x3F;
+            mov bx, 0;
+            mov cx, 512;
+            mov dx, buffer;
+            int 0x21;
+            mov cx, ax;
+            jcxz .done;
+            mov ah, 0x40;
+            mov bx, 1;
+            int 0x21;
+            jmp main;
+        .done:
+            ret;
+        }
+        var buffer: [u8; 512];
+    }
+}
+
+mod tail {
+    use super::*;
+    module! { "tail";
+        /// Prints the command tail, and exits with 7.
+        proc main {
+            mov ah, 0x40;
+            mov bx, 1;
+            mov ch, 0;
+            mov dx, 0x81;
+            mov cl, [0x80];
+            int 0x21;
+            mov ax, 0x4C07;
+            int 0x21;
+        }
+    }
+}
+
+mod environment {
+    use super::*;
+    module! { "environment";
+        /// Prints the start of the environment.
+        proc main {
+            mov ax, [0x2C];
+            mov ds, ax;
+            mov ah, 0x40;
+            mov bx, 1;
+            mov cx, 78;
+            mov dx, 0;
+            int 0x21;
+            ret;
+        }
+    }
+}
+
+mod once {
+    use super::*;
+    module! { "once";
+        /// Creates NOTE.TXT, and exits with 1 if it was there already.
+        proc main {
+            mov ah, 0x5B;
+            mov cx, 0;
+            mov dx, name;
+            int 0x21;
+            mov ax, 0x4C00;
+            adc al, 0;
+            int 0x21;
+        }
+        data name { db "NOTE.TXT", 0; }
+    }
+}
+
+mod type_file {
+    use super::*;
+    module! { "type";
+        /// Prints the start of NOTE.TXT, or exits with 1.
+        proc main {
+            mov ax, 0x3D00;
+            mov dx, name;
+            int 0x21;
+            jc .failed;
+            mov bx, ax;
+            mov ah, 0x3F;
+            mov cx, 64;
+            mov dx, buffer;
+            int 0x21;
+            mov cx, ax;
+            mov ah, 0x40;
+            mov bx, 1;
+            int 0x21;
+            ret;
+        .failed:
+            mov ax, 0x4C01;
+            int 0x21;
+        }
+        data name { db "NOTE.TXT", 0; }
+        var buffer: [u8; 64];
+    }
+}
