@@ -59,9 +59,5 @@ pub fn shared() -> Option<PathBuf> {
 /// Says that the current test is skipped, past the harness's capture of `eprintln!`.
 pub fn skip(reason: &str) {
     let thread = std::thread::current();
-    let _ = writeln!(
-        io::stderr(),
-        "skipped {}: {reason}",
-        thread.name().unwrap_or("a test")
-    );
+    let _ = writeln!(io::stderr(), "skipped {}: {reason}", thread.name().unwrap_or("a test"));
 }

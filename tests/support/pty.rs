@@ -17,10 +17,7 @@ use rustix::{
 
 /// Only a test that is going to fail waits this long.
 const PATIENCE: Duration = Duration::from_secs(30);
-const GLANCE: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 5_000_000,
-};
+const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
 
 /// The terminal answers no question by itself. It ends the command when it is dropped.
 pub struct Pty {
@@ -42,17 +39,9 @@ impl Pty {
         let slave = File::from(open(ptsname(&master, []).unwrap(), flags, Mode::empty()).unwrap());
         set_size(&slave, rows, columns);
         let stream = || slave.try_clone().unwrap();
-        command
-            .env("TERM", "xterm-256color")
-            .env("COLORTERM", "truecolor")
-            .env_remove("NO_COLOR");
+        command.env("TERM", "xterm-256color").env("COLORTERM", "truecolor").env_remove("NO_COLOR");
         Pty {
-            child: command
-                .stdin(stream())
-                .stdout(stream())
-                .stderr(stream())
-                .spawn()
-                .unwrap(),
+            child: command.stdin(stream()).stdout(stream()).stderr(stream()).spawn().unwrap(),
             master: Some(master.into()),
             slave,
             emulator: vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0),
@@ -66,11 +55,7 @@ impl Pty {
 
     /// Types these bytes.
     pub fn send(&mut self, bytes: &str) {
-        self.master
-            .as_ref()
-            .unwrap()
-            .write_all(bytes.as_bytes())
-            .unwrap();
+        self.master.as_ref().unwrap().write_all(bytes.as_bytes()).unwrap();
     }
 
     pub fn signal(&self, signal: Signal) {
@@ -79,8 +64,7 @@ impl Pty {
 
     pub fn resize(&mut self, rows: u16, columns: u16) {
         set_size(&self.slave, rows, columns);
-        self.emulator
-            .set_size(rows.try_into().unwrap(), columns.try_into().unwrap());
+        self.emulator.set_size(rows.try_into().unwrap(), columns.try_into().unwrap());
         self.signal(Signal::WINCH);
     }
 
@@ -132,18 +116,13 @@ impl Pty {
     }
 
     fn last(&self, sequence: &str) -> Option<usize> {
-        self.output
-            .windows(sequence.len())
-            .rposition(|window| window == sequence.as_bytes())
+        self.output.windows(sequence.len()).rposition(|window| window == sequence.as_bytes())
     }
 
     /// Takes in what has been sent, after a short wait, and tells whether there was any.
     fn read(&mut self) -> bool {
-        let mut sources: Vec<_> = self
-            .master
-            .iter()
-            .map(|master| PollFd::new(master, PollFlags::IN))
-            .collect();
+        let mut sources: Vec<_> =
+            self.master.iter().map(|master| PollFd::new(master, PollFlags::IN)).collect();
         if poll(&mut sources, Some(&GLANCE)).unwrap_or(0) == 0 {
             return false;
         }
@@ -163,14 +142,5 @@ impl Drop for Pty {
 }
 
 fn set_size(terminal: &File, ws_row: u16, ws_col: u16) {
-    tcsetwinsize(
-        terminal,
-        Winsize {
-            ws_row,
-            ws_col,
-            ws_xpixel: 0,
-            ws_ypixel: 0,
-        },
-    )
-    .unwrap();
+    tcsetwinsize(terminal, Winsize { ws_row, ws_col, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
 }

@@ -39,10 +39,7 @@ impl Folder {
 
     fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(DOS_SHIM);
-        command
-            .current_dir(&self.0)
-            .args(args)
-            .env_remove("CLICOLOR_FORCE");
+        command.current_dir(&self.0).args(args).env_remove("CLICOLOR_FORCE");
         command
     }
 

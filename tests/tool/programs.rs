@@ -18,9 +18,7 @@ pub fn all() -> impl Iterator<Item = (&'static str, Vec<u8>)> {
         modules.map(|(name, module)| (name, assemble(0x100, [module]).unwrap().image()));
     let spin = vec![0xEB, 0xFE];
     let invalid_opcode = vec![0x0F, 0x0B];
-    assembled
-        .into_iter()
-        .chain([("SPIN.COM", spin), ("BAD.COM", invalid_opcode)])
+    assembled.into_iter().chain([("SPIN.COM", spin), ("BAD.COM", invalid_opcode)])
 }
 
 mod keys {

@@ -8,9 +8,8 @@ const LEAVE: &str = "\x1d";
 #[test]
 fn an_ordinary_program_gets_a_script_that_reads_well() {
     let folder = Folder::new();
-    let mut pty = folder.in_terminal(&[
-        "run", "--record", "t/a.keys", "--env", "A=b c", "KEYS.COM", "/x",
-    ]);
+    let mut pty =
+        folder.in_terminal(&["run", "--record", "t/a.keys", "--env", "A=b c", "KEYS.COM", "/x"]);
     pty.wait_for("Keys:");
     pty.send(&format!("\x1b[C\x1b[C\x1b[Chello {F12}\"\x1b"));
     assert_eq!(pty.wait_for_exit(), 3);
@@ -19,11 +18,7 @@ fn an_ordinary_program_gets_a_script_that_reads_well() {
         "version 1\nenv A=\"b c\"\nrun ../KEYS.COM /x\npress right*3 \"hello\" space\nsnapshot screen-1\n\
          press shift-' esc\nexpect-exit 3\nsnapshot end\n"
     );
-    assert!(
-        folder
-            .read("t/snapshots/a/screen-1.vga")
-            .contains("Keys:MMMhello  ")
-    );
+    assert!(folder.read("t/snapshots/a/screen-1.vga").contains("Keys:MMMhello  "));
     folder.run(&["test"]).says(0, &["1 passed"]);
 }
 
@@ -46,9 +41,7 @@ fn a_program_that_reads_the_clock_replays_exactly() {
 #[test]
 fn recording_leaves_the_files_as_the_replay_needs_them() {
     let folder = Folder::new();
-    let args = [
-        "run", "--record", "t/a.keys", "--drive", ".", "--keys", "wait:2s", "ONCE.COM",
-    ];
+    let args = ["run", "--record", "t/a.keys", "--drive", ".", "--keys", "wait:2s", "ONCE.COM"];
     folder.run(&args).says(0, &["recorded t/a.keys. Replay"]);
     assert!(folder.read("t/a.keys").contains("drive ..\n") && !folder.path("NOTE.TXT").exists());
 }
@@ -59,7 +52,5 @@ fn only_a_script_is_overwritten() {
     folder
         .run(&["run", "--keys", "", "--record", "CAT.COM", "KEYS.COM"])
         .says(125, &["would overwrite CAT.COM"]);
-    folder
-        .run(&["run", "--record", "a.keys", "KEYS.COM"])
-        .says(125, &["needs a terminal"]);
+    folder.run(&["run", "--record", "a.keys", "KEYS.COM"]).says(125, &["needs a terminal"]);
 }

@@ -12,18 +12,13 @@ fn a_key_list_ends_in_a_snapshot() {
     first.says(0, &["vga-snapshot 1\n", "cursor 0 7 ", "00|█ Keys: "]);
     assert_eq!(first.stderr, "");
     let keys = r#"- UP*2 "a b" wait:1h esc x"#;
-    folder
-        .run(&["run", "--keys", keys, "keys.com"])
-        .says(3, &["00|█ Keys:-HHa b "]);
+    folder.run(&["run", "--keys", keys, "keys.com"]).says(3, &["00|█ Keys:-HHa b "]);
 }
 
 #[test]
 fn all_that_follows_the_program_is_its_command_tail() {
     let run = Folder::new().run(&["run", "TAIL.COM", "--keys", "--help", "a  b", "--", "/x"]);
-    assert_eq!(
-        (run.status, run.stdout.trim_start()),
-        (7, "--keys --help a  b -- /x")
-    );
+    assert_eq!((run.status, run.stdout.trim_start()), (7, "--keys --help a  b -- /x"));
 }
 
 #[test]
@@ -43,43 +38,29 @@ fn a_filter_passes_bytes_unchanged() {
 fn a_filter_may_poll_the_keyboard_but_is_not_left_waiting() {
     let folder = Folder::new();
     assert_eq!(folder.run(&["run", "SLOW.COM"]).stdout, "done");
-    folder
-        .run(&["run", "KEYS.COM"])
-        .says(0, &["Keys:", "waiting for a key"]);
+    folder.run(&["run", "KEYS.COM"]).says(0, &["Keys:", "waiting for a key"]);
 }
 
 #[test]
 fn the_environment_and_the_drive_are_the_users() {
     let folder = Folder::new();
-    folder
-        .run(&["run", "--env", "A=b=c", "ENV.COM"])
-        .says(0, &["A=b=c\0"]);
+    folder.run(&["run", "--env", "A=b=c", "ENV.COM"]).says(0, &["A=b=c\0"]);
     folder.write("note.txt", "here");
     folder.write("other/NOTE.TXT", "there");
     folder.run(&["run", "TYPE.COM"]).says(0, &["here"]);
-    folder
-        .run(&["run", "--drive", "other", "TYPE.COM"])
-        .says(0, &["there"]);
+    folder.run(&["run", "--drive", "other", "TYPE.COM"]).says(0, &["there"]);
 }
 
 #[test]
 fn each_way_to_fail_has_its_status() {
     let folder = Folder::new();
     let spin = ["run", "--limit", "100ms", "--keys", "a*1000000", "SPIN.COM"];
-    folder
-        .run(&spin)
-        .says(124, &["vga-snapshot 1", "raise --limit"]);
-    folder
-        .run(&["run", "--limit", "100ms", "SPIN.COM"])
-        .says(124, &["run limit"]);
+    folder.run(&spin).says(124, &["vga-snapshot 1", "raise --limit"]);
+    folder.run(&["run", "--limit", "100ms", "SPIN.COM"]).says(124, &["run limit"]);
     folder.run(&["run", "BAD.COM"]).says(125, &[":0100"]);
     folder.run(&["run", "NONE.COM"]).says(125, &["NONE.COM"]);
-    folder
-        .run(&["run", "--drive", "none", "KEYS.COM"])
-        .says(125, &["none"]);
-    folder
-        .run(&["run", "--keys", "up*99999999999", "KEYS.COM"])
-        .says(2, &["at most"]);
+    folder.run(&["run", "--drive", "none", "KEYS.COM"]).says(125, &["none"]);
+    folder.run(&["run", "--keys", "up*99999999999", "KEYS.COM"]).says(2, &["at most"]);
     dos_shim(["run"]).says(2, &["PROGRAM"]);
 }
 
@@ -87,21 +68,10 @@ fn each_way_to_fail_has_its_status() {
 fn a_trace_names_calls_and_the_procedures_in_the_map() {
     let folder = Folder::new();
     folder.write("keys.map", "0100 greet\n");
-    let args = [
-        "run",
-        "--keys",
-        "a",
-        "--trace",
-        "log",
-        "--trace-instructions",
-        "KEYS.COM",
-    ];
+    let args = ["run", "--keys", "a", "--trace", "log", "--trace-instructions", "KEYS.COM"];
     folder.run(&args).says(0, &[]);
     let log = folder.read("log");
-    assert!(
-        log.contains("greet") && log.to_lowercase().contains("int 16h"),
-        "{log}"
-    );
+    assert!(log.contains("greet") && log.to_lowercase().contains("int 16h"), "{log}");
 }
 
 #[test]
@@ -115,10 +85,6 @@ fn a_closed_pipe_ends_every_command_quietly() {
         &["completions", "bash"],
     ] {
         let (_, closed) = io::pipe().unwrap();
-        assert_eq!(
-            run(folder.command(args).stdout(closed)).stderr,
-            "",
-            "{args:?}"
-        );
+        assert_eq!(run(folder.command(args).stdout(closed)).stderr, "", "{args:?}");
     }
 }

@@ -11,9 +11,7 @@ const SNAPSHOT: &str = "snapshots/word/typed.vga";
 fn recorded() -> Folder {
     let folder = Folder::new();
     folder.write("word.keys", SCRIPT);
-    folder
-        .run(&["test", "--update"])
-        .says(0, &["recorded snapshots/word/typed.vga"]);
+    folder.run(&["test", "--update"]).says(0, &["recorded snapshots/word/typed.vga"]);
     folder
 }
 
@@ -26,25 +24,16 @@ fn results_read_like_cargo_test() {
     let passed = "\nrunning 2 tests\ntest more/a.keys ... ok\ntest word.keys ... ok\n\n\
                   test result: ok. 2 passed; 0 failed; 0 filtered out\n\n";
     assert_eq!(folder.run(&["test"]).stdout, passed);
-    folder
-        .run(&["test", "--filter", "wor"])
-        .says(0, &["1 passed; 0 failed; 1 filtered out"]);
-    folder
-        .run(&["test", "--filter", "typo"])
-        .says(1, &["no script has `typo`"]);
-    Folder::new()
-        .run(&["test"])
-        .says(1, &["found no .keys script"]);
+    folder.run(&["test", "--filter", "wor"]).says(0, &["1 passed; 0 failed; 1 filtered out"]);
+    folder.run(&["test", "--filter", "typo"]).says(1, &["no script has `typo`"]);
+    Folder::new().run(&["test"]).says(1, &["found no .keys script"]);
 }
 
 #[test]
 fn a_missing_snapshot_fails_and_an_unused_one_is_reported() {
     let folder = recorded();
     folder.write("snapshots/gone/old.vga", "");
-    folder.write(
-        "word.keys",
-        SCRIPT.replace("snapshot typed", "snapshot new"),
-    );
+    folder.write("word.keys", SCRIPT.replace("snapshot typed", "snapshot new"));
     folder.run(&["test"]).says(
         1,
         &[
@@ -60,33 +49,13 @@ fn a_missing_snapshot_fails_and_an_unused_one_is_reported() {
 #[test]
 fn a_difference_is_told_in_the_log_and_in_both_reports() {
     let folder = recorded();
-    folder.write(
-        SNAPSHOT,
-        folder.read(SNAPSHOT).replace(":hi", ":<i") + "00 0:0E 1:07\n",
-    );
+    folder.write(SNAPSHOT, folder.read(SNAPSHOT).replace(":hi", ":<i") + "00 0:0E 1:07\n");
     let colour = "row 0, column 0: '█' light grey on black, expected yellow on black";
-    let run = folder.run(&[
-        "test",
-        "--junit",
-        "out/junit.xml",
-        "--html",
-        "out/page.html",
-    ]);
-    run.says(
-        1,
-        &[
-            colour,
-            "expected '<'",
-            "\n   ^      ^\n",
-            "FAILED. 0 passed; 1 failed",
-        ],
-    );
+    let run = folder.run(&["test", "--junit", "out/junit.xml", "--html", "out/page.html"]);
+    run.says(1, &[colour, "expected '<'", "\n   ^      ^\n", "FAILED. 0 passed; 1 failed"]);
     assert!(!run.stdout.contains('\x1b'));
     let (junit, page) = (folder.read("out/junit.xml"), folder.read("out/page.html"));
-    assert!(
-        junit.contains("failures=\"1\"") && junit.contains("Keys:&lt;i"),
-        "{junit}"
-    );
+    assert!(junit.contains("failures=\"1\"") && junit.contains("Keys:&lt;i"), "{junit}");
     assert!(page.contains("&lt;") && page.contains("expected yellow on black"));
     assert_eq!(page.matches("src=\"data:image/png;base64,").count(), 3);
 
@@ -98,12 +67,8 @@ fn a_difference_is_told_in_the_log_and_in_both_reports() {
 #[test]
 fn a_mask_hides_its_rectangle_only() {
     let folder = recorded();
-    let masked = |mask| {
-        SCRIPT.replace(
-            "\"hi\" up\nexpect \"hiH\"",
-            &format!("\"no\" up\nmask {mask}"),
-        )
-    };
+    let masked =
+        |mask| SCRIPT.replace("\"hi\" up\nexpect \"hiH\"", &format!("\"no\" up\nmask {mask}"));
     folder.write("word.keys", masked("0 7-8"));
     folder.run(&["test"]).says(0, &[]);
     folder.write("word.keys", masked("0-24 7"));
@@ -113,23 +78,15 @@ fn a_mask_hides_its_rectangle_only() {
 #[test]
 fn a_script_reads_the_same_from_windows() {
     let folder = recorded();
-    folder.write(
-        "word.keys",
-        format!("\u{FEFF}{}", SCRIPT.replace('\n', "\r\n")),
-    );
+    folder.write("word.keys", format!("\u{FEFF}{}", SCRIPT.replace('\n', "\r\n")));
     folder.run(&["test", "word.keys"]).says(0, &["1 passed"]);
 }
 
 #[test]
 fn a_name_used_twice_asserts_the_same_screen_even_when_updating() {
     let folder = Folder::new();
-    folder.write(
-        "a.keys",
-        "run KEYS.COM\nsnapshot same\npress x\nsnapshot same",
-    );
-    folder
-        .run(&["test", "--update"])
-        .says(1, &["a.keys:4: the screen differs"]);
+    folder.write("a.keys", "run KEYS.COM\nsnapshot same\npress x\nsnapshot same");
+    folder.run(&["test", "--update"]).says(1, &["a.keys:4: the screen differs"]);
 }
 
 #[test]
@@ -138,18 +95,14 @@ fn expectations_wait_in_emulated_time_up_to_the_limit() {
     for (script, status, message) in [
         ("run SLOW.COM\nexpect done", 0, "ok"),
         ("run SLOW.COM\nexpect-exit 0", 0, "ok"),
-        (
-            "limit 59s\nrun SLOW.COM\nexpect done",
-            1,
-            "a.keys:3: `done` is not on the screen",
-        ),
+        ("limit 59s\nrun SLOW.COM\nexpect done", 1, "a.keys:3: `done` is not on the screen"),
         ("run KEYS.COM\nexpect-exit 0", 1, "waiting for a key"),
         ("run TAIL.COM\nexpect-exit 0", 1, "has exited with status 7"),
         ("run TAIL.COM\npress x", 1, "cannot press `x`"),
         ("limit 0.1s\nrun SPIN.COM\nsnapshot never", 1, "run limit"),
         ("env A=b c\nrun ENV.COM\nexpect \"A=b c\"", 0, "ok"),
         ("run BAD.COM", 1, "a.keys:1: "),
-        ("run KEYS", 1, "a.keys:1: there is no `KEYS`"),
+        ("run KEYS", 1, "a.keys:1: there is no KEYS: give its name with .COM"),
     ] {
         folder.write("a.keys", script);
         folder.run(&["test"]).says(status, &[message]);
@@ -164,6 +117,14 @@ fn the_drive_is_a_copy_that_lasts_for_one_script() {
     folder.write("b.keys", twice);
     folder.run(&["test"]).says(0, &["2 passed"]);
     assert!(!folder.path("NOTE.TXT").exists());
+}
+
+#[test]
+fn a_program_that_is_a_link_runs_wherever_it_points() {
+    let folder = Folder::new();
+    folder.write("t/a.keys", "run LINK.COM\nexpect-exit 7");
+    symlink("../TAIL.COM", folder.path("t/LINK.COM")).unwrap();
+    folder.run(&["test"]).says(0, &["1 passed"]);
 }
 
 #[test]
@@ -183,10 +144,7 @@ fn a_link_works_only_inside_the_drive() {
 fn a_huge_folder_is_refused_unless_it_is_a_cache() {
     let folder = recorded();
     fs::create_dir(folder.path("big")).unwrap();
-    fs::File::create(folder.path("big/sparse"))
-        .unwrap()
-        .set_len(1 << 32)
-        .unwrap();
+    fs::File::create(folder.path("big/sparse")).unwrap().set_len(1 << 32).unwrap();
     folder.run(&["test"]).says(1, &["256 MiB"]);
     folder.write("big/CACHEDIR.TAG", "");
     folder.run(&["test"]).says(0, &[]);
@@ -196,20 +154,8 @@ fn a_huge_folder_is_refused_unless_it_is_a_cache() {
 fn snapshots_and_scripts_become_pictures() {
     let folder = recorded();
     folder.run(&["render", SNAPSHOT]).says(0, &[]);
-    folder
-        .run(&["render", "word.keys", "--out", "out/word.gif"])
-        .says(0, &[]);
-    assert!(
-        fs::read(folder.path("snapshots/word/typed.png"))
-            .unwrap()
-            .starts_with(b"\x89PNG")
-    );
-    assert!(
-        fs::read(folder.path("out/word.gif"))
-            .unwrap()
-            .starts_with(b"GIF89a")
-    );
-    folder
-        .run(&["render", "word.keys", "--out", "word.png"])
-        .says(1, &["word.gif"]);
+    folder.run(&["render", "word.keys", "--out", "out/word.gif"]).says(0, &[]);
+    assert!(fs::read(folder.path("snapshots/word/typed.png")).unwrap().starts_with(b"\x89PNG"));
+    assert!(fs::read(folder.path("out/word.gif")).unwrap().starts_with(b"GIF89a"));
+    folder.run(&["render", "word.keys", "--out", "word.png"]).says(1, &["word.gif"]);
 }

@@ -48,22 +48,14 @@ fn the_last_row_comes_into_view_and_a_resize_repaints() {
 #[test]
 fn the_leaving_key_and_signals_end_even_a_busy_program() {
     let folder = Folder::new();
-    for signal in [
-        None,
-        Some(Signal::TERM),
-        Some(Signal::HUP),
-        Some(Signal::INT),
-    ] {
+    for signal in [None, Some(Signal::TERM), Some(Signal::HUP), Some(Signal::INT)] {
         let mut pty = folder.in_terminal(&["run", "--limit", "1ms", "SPIN.COM"]);
         pty.wait_until(|pty| pty.screen().alternate_screen());
         match signal {
             Some(signal) => pty.signal(signal),
             None => pty.send("\x1d"),
         }
-        assert_eq!(
-            pty.wait_for_exit(),
-            signal.map_or(0, |signal| 128 + signal.as_raw())
-        );
+        assert_eq!(pty.wait_for_exit(), signal.map_or(0, |signal| 128 + signal.as_raw()));
         assert!(pty.is_restored(), "{signal:?}");
     }
 }
@@ -98,9 +90,7 @@ fn wide_glyphs_turn_to_ascii_and_keys_around_the_answer_are_kept() {
         pty.send(&format!("a\x1b[2;{column}Rb"));
         pty.wait_for(shown);
     }
-    folder
-        .in_terminal(&["run", "--ascii", "KEYS.COM"])
-        .wait_for("# Keys:");
+    folder.in_terminal(&["run", "--ascii", "KEYS.COM"]).wait_for("# Keys:");
 }
 
 #[test]

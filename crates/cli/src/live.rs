@@ -17,20 +17,14 @@ pub(crate) fn run(
     machine: &mut Machine,
     recording: Option<&mut Recording>,
 ) -> Result<Ending> {
-    let mut style = Style {
-        colours: Colours::from_env(),
-        ascii: session.args.ascii,
-    };
-    let ending = match machine.keep_pace(Duration::ZERO)? {
+    let mut style = Style { colours: Colours::from_env(), ascii: session.args.ascii };
+    let ending = match machine.keep_pace(Duration::ZERO) {
         // A program that is done at once need not make the terminal flash.
-        (State::Exited(status), _) => Ok(Ending::Exited(status)),
+        Ok((State::Exited(status), _)) => Ok(Ending::Exited(status)),
+        Err(fault) => Err(fault),
         _ => {
             let leave = if session.is_game { "Ctrl-C" } else { "Ctrl-]" };
-            let mark = if recording.is_some() {
-                ", F12 marks a snapshot"
-            } else {
-                ""
-            };
+            let mark = if recording.is_some() { ", F12 marks a snapshot" } else { "" };
             let title = format!("{} ({leave} leaves{mark})", session.title);
             let terminal = Terminal::open(style, &title).context("cannot use the terminal")?;
             let mut live = Live {
@@ -79,10 +73,7 @@ impl Live<'_> {
             let until_step = self
                 .is_demonstrating()
                 .then(|| self.next_step.saturating_sub(self.terminal.elapsed()));
-            match self
-                .terminal
-                .wait(sleep.into_iter().chain(until_step).min())
-            {
+            match self.terminal.wait(sleep.into_iter().chain(until_step).min()) {
                 Event::Tick => {}
                 Event::Signal(signal) => return Ok(Ending::Signal(signal)),
                 Event::Key(key) => match (key.to_string().as_str(), &mut self.recording) {
@@ -110,11 +101,8 @@ impl Live<'_> {
 
     fn due_key(&mut self) -> Option<Key> {
         let now = self.terminal.elapsed();
-        let key = self
-            .session
-            .demonstration
-            .get(self.demonstrated)
-            .filter(|_| now >= self.next_step)?;
+        let key =
+            self.session.demonstration.get(self.demonstrated).filter(|_| now >= self.next_step)?;
         (self.demonstrated, self.next_step) = (self.demonstrated + 1, now + DEMONSTRATION_STEP);
         Some(*key)
     }
@@ -135,14 +123,7 @@ fn transcript(machine: &Machine, style: Style) -> String {
         let length = row.iter().rposition(shows).map_or(0, |last| last + 1);
         style.line(&row[..length], screen.blink) + "\n"
     };
-    let rows = screen
-        .cells
-        .iter()
-        .rposition(|row| row.iter().any(shows))
-        .map_or(0, |last| last + 1);
-    machine
-        .scrollback()
-        .chain(&screen.cells[..rows])
-        .map(line)
-        .collect()
+    let rows =
+        screen.cells.iter().rposition(|row| row.iter().any(shows)).map_or(0, |last| last + 1);
+    machine.scrollback().chain(&screen.cells[..rows]).map(line).collect()
 }

@@ -38,23 +38,13 @@ impl Recording {
         opened.with_context(|| format!("cannot write {}", path.display()))?;
         let plain = format!("version 1\n{first_lines}\n");
         let timed = Some(format!("{WHY_TIMED}{plain}"));
-        Ok(Recording {
-            path: path.into(),
-            plain,
-            timed,
-            keys: Vec::new(),
-            snapshots: Vec::new(),
-        })
+        Ok(Recording { path: path.into(), plain, timed, keys: Vec::new(), snapshots: Vec::new() })
     }
 
     /// Adds a key that was typed when the emulated clock read `time`.
     pub(crate) fn key(&mut self, key: Key, time: Duration) {
         self.keys.push(key);
-        self.add_timed(&format!(
-            "at {} {}",
-            duration_text(time),
-            spell_keys(&[key])[0]
-        ));
+        self.add_timed(&format!("at {} {}", duration_text(time), spell_keys(&[key])[0]));
     }
 
     /// Adds a step of a key list, which needs no times to replay.
@@ -85,10 +75,7 @@ impl Recording {
         }
         let path = self.path.display();
         let mut replayed = Ok(());
-        for script in [Some(&self.plain), self.timed.as_ref()]
-            .into_iter()
-            .flatten()
-        {
+        for script in [Some(&self.plain), self.timed.as_ref()].into_iter().flatten() {
             fs::write(&self.path, script).with_context(|| format!("cannot write {path}"))?;
             replayed = Script::read(&self.path)
                 .and_then(|script| script.run(Mode::Check, &mut Log::default()));

@@ -20,10 +20,10 @@ use crate::{live, print, recording::Recording, say};
 pub struct SessionArgs {
     /// Play these keys without a terminal, then print the screen as a snapshot
     ///
-    /// Words separated by spaces: up down left right space esc enter backspace tab home end pgup
-    /// pgdn ins del f1…f12, one character, ctrl-c, alt-f, shift-tab, "typed text", right*3,
-    /// wait:500ms. An empty list gives the first screen.
-    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    /// Words separated by spaces; an empty list gives the first screen:
+    ///   up down left right space esc enter backspace tab home end pgup pgdn ins del f1…f12
+    ///   a  Q  7  ctrl-c  alt-f  shift-tab  "typed text"  right*3  wait:500ms
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, verbatim_doc_comment)]
     pub keys: Option<KeyList>,
 
     /// Save what you play as a script for `dos-shim test`; F12 marks a snapshot
@@ -39,12 +39,12 @@ pub struct SessionArgs {
     trace_instructions: bool,
 
     #[arg(long, value_name = "TIME", value_parser = parse_duration, help = format!(
-        "Without a terminal, stop a program that stays busy for this much emulated time [default: {}]",
+        "Emulated time that a headless program may stay busy for [default: {}]",
         duration_text(Program::DEFAULT_LIMIT),
     ))]
     limit: Option<Duration>,
 
-    /// Draw with ASCII characters only, for terminals that draw blocks and lines too wide
+    /// Draw with ASCII only, for terminals that draw blocks and lines too wide
     #[arg(long)]
     pub(crate) ascii: bool,
 }
@@ -72,9 +72,7 @@ impl SessionArgs {
         };
         ensure!(
             !script.exists()
-                || script
-                    .extension()
-                    .is_some_and(|end| end.eq_ignore_ascii_case("keys")),
+                || script.extension().is_some_and(|end| end.eq_ignore_ascii_case("keys")),
             "--record would overwrite {}, which is not a .keys script",
             script.display()
         );
@@ -149,12 +147,16 @@ impl Session {
     /// Runs `program` between the standard streams.
     pub fn filter(&self, program: Program) -> Result<Ending> {
         let mut machine = self.start(program.filter(io::stdin(), io::stdout(), io::stderr()))?;
-        let ending = machine.settle().and_then(|state| match state {
+        let mut run = || {
             // Looking at the keyboard between pieces of work is not the end.
-            State::Waiting => machine.wait(self.args.limit()),
-            _ => Ok(state),
-        });
-        let ending = ending.map(Ending::from);
+            if machine.settle()? == State::LimitReached
+                || machine.wait(self.args.limit())? == State::LimitReached
+            {
+                return Ok(Ending::LimitReached);
+            }
+            machine.settle().map(Ending::from)
+        };
+        let ending = run();
         self.report(&machine, &ending);
         if let Ok(Ending::Waiting) = ending {
             self.say("the program is waiting for a key: run it in a terminal, or give it keys with --keys");
@@ -176,23 +178,13 @@ impl Session {
 
     fn start_recording(&self) -> Result<Option<Recording>> {
         self.args.script_folder()?;
-        let limit = self
-            .args
-            .limit
-            .map(|limit| format!("limit {}\n", duration_text(limit)));
+        let limit = self.args.limit.map(|limit| format!("limit {}\n", duration_text(limit)));
         let start = limit.unwrap_or_default() + self.script_start.trim_end();
-        self.args
-            .record
-            .as_deref()
-            .map(|path| Recording::start(path, start))
-            .transpose()
+        self.args.record.as_deref().map(|path| Recording::start(path, start)).transpose()
     }
 
     fn report(&self, machine: &Machine, ending: &Result<Ending>) {
-        machine
-            .warnings()
-            .iter()
-            .for_each(|warning| self.say(warning));
+        machine.warnings().iter().for_each(|warning| self.say(warning));
         if let Ok(Ending::LimitReached) = ending {
             self.say(format_args!(
                 "the program is still busy at the run limit, {} of emulated time. If it needs longer, raise --limit",

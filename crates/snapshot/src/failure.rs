@@ -5,7 +5,7 @@ use std::{error::Error, fmt};
 use dos_shim::{Cell, Screen};
 use dos_shim_mirror::{Colours, Ink, Style};
 
-use crate::vga::{cursor_line, mode_line, symbol};
+use crate::vga::{cursor_shape, mode_line, symbol};
 
 /// More cells than this are counted, not described.
 const MAX_DESCRIBED: usize = 12;
@@ -45,13 +45,7 @@ pub struct Failure {
 
 impl Failure {
     pub(crate) fn showing(summary: String, actual: Screen) -> Failure {
-        Failure {
-            summary,
-            details: Vec::new(),
-            expected: None,
-            actual,
-            changed: Vec::new(),
-        }
+        Failure { summary, details: Vec::new(), expected: None, actual, changed: Vec::new() }
     }
 
     /// The differences outside the `masked` cells, if there are any.
@@ -72,20 +66,17 @@ impl Failure {
         if changed.len() > MAX_DESCRIBED {
             details.push(format!("… {} cells differ in all", changed.len()));
         }
-        // Printing a clock leaves the cursor in it.
-        let cursor_masked =
-            |screen: &Screen| masked(screen.cursor.0.into(), screen.cursor.1.into());
-        let cursor_counts = expected.cursor_shape != actual.cursor_shape
-            || !cursor_masked(&expected)
-            || !cursor_masked(&actual);
-        let mut describe = |line: fn(&Screen) -> String| {
-            if line(&actual) != line(&expected) {
-                details.push(format!("{}, expected {}", line(&actual), line(&expected)));
+        let mut describe = |what: &str, state: fn(&Screen) -> String| {
+            if state(&actual) != state(&expected) {
+                details.push(format!("{what}{}, expected {}", state(&actual), state(&expected)));
             }
         };
-        describe(mode_line);
-        if cursor_counts {
-            describe(cursor_line);
+        describe("", mode_line);
+        describe("cursor shape ", cursor_shape);
+        // Printing a clock leaves the cursor in it.
+        let cursors = [expected.cursor, actual.cursor];
+        if !cursors.into_iter().all(|(row, column)| masked(row.into(), column.into())) {
+            describe("cursor at ", |screen| format!("row {}, column {}", screen.cursor.0, screen.cursor.1));
         }
         (!details.is_empty()).then(|| Failure {
             summary: String::new(),
@@ -110,18 +101,11 @@ impl Failure {
 
     /// The rows that are not blank, with `^` under each changed cell.
     fn listing(&self, title: &str, screen: &Screen, colours: Colours) -> String {
-        let style = Style {
-            colours,
-            ascii: false,
-        };
+        let style = Style { colours, ascii: false };
         let mut rows = String::new();
         for (row, cells) in screen.cells.iter().enumerate() {
             let mark = |column| {
-                if self.changed.binary_search(&(row, column)).is_ok() {
-                    '^'
-                } else {
-                    ' '
-                }
+                if self.changed.binary_search(&(row, column)).is_ok() { '^' } else { ' ' }
             };
             let marks: String = (0..Screen::COLUMNS).map(mark).collect();
             let marked = marks.contains('^');
@@ -132,25 +116,15 @@ impl Failure {
                 rows += &format!("   {}\n", marks.trim_end());
             }
         }
-        format!(
-            "\n{title}:{}\n{rows}",
-            if rows.is_empty() {
-                " a blank screen"
-            } else {
-                ""
-            }
-        )
+        format!("\n{title}:{}\n{rows}", if rows.is_empty() { " a blank screen" } else { "" })
     }
 }
 
 fn describe_cell(expected: &Screen, actual: &Screen, row: usize, column: usize) -> String {
     let (want, got) = (expected.cells[row][column], actual.cells[row][column]);
     let glyph = |cell: Cell| format!(" '{}'", symbol(cell.character));
-    let mut out = format!(
-        "row {row}, column {column}:{}{}, expected",
-        glyph(got),
-        describe_ink(got, actual)
-    );
+    let mut out =
+        format!("row {row}, column {column}:{}{}, expected", glyph(got), describe_ink(got, actual));
     if want.character != got.character {
         out += &glyph(want);
     }
@@ -164,21 +138,12 @@ fn describe_ink(cell: Cell, screen: &Screen) -> String {
     let ink = Ink::new(cell.attribute, screen.blink);
     let name = |colour| COLOUR_NAMES[usize::from(colour)];
     let blinking = if ink.blinks { " blinking" } else { "" };
-    format!(
-        "{blinking} {} on {}",
-        name(ink.foreground),
-        name(ink.background)
-    )
+    format!("{blinking} {} on {}", name(ink.foreground), name(ink.background))
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{}\n{}",
-            self.summary,
-            self.evidence(Colours::None).trim_end()
-        )
+        write!(f, "{}\n{}", self.summary, self.evidence(Colours::None).trim_end())
     }
 }
 
@@ -190,25 +155,16 @@ mod tests {
 
     fn screen(character: u8, attribute: u8) -> Screen {
         let mut screen = Screen::default();
-        screen.cells[5][17] = Cell {
-            character,
-            attribute,
-        };
+        screen.cells[5][17] = Cell { character, attribute };
         screen
     }
 
     #[test]
     fn the_words_name_only_what_differs() {
         for (actual, words) in [
-            (
-                screen(0x0A, 0x0F),
-                "'◙' white on black, expected yellow on black",
-            ),
+            (screen(0x0A, 0x0F), "'◙' white on black, expected yellow on black"),
             (screen(0x00, 0x0E), "'␀' yellow on black, expected '◙'"),
-            (
-                screen(b'x', 0x96),
-                "'x' blinking brown on blue, expected '◙' yellow on black",
-            ),
+            (screen(b'x', 0x96), "'x' blinking brown on blue, expected '◙' yellow on black"),
         ] {
             let failure = Failure::between(screen(0x0A, 0x0E), actual, |_, _| false).unwrap();
             assert_eq!(failure.details, [format!("row 5, column 17: {words}")]);
@@ -233,12 +189,10 @@ mod tests {
         assert!(Failure::between(expected.clone(), actual.clone(), row_five).is_none());
         (actual.cursor, actual.blink) = ((6, 2), false);
         assert_eq!(
-            Failure::between(expected, actual, row_five)
-                .unwrap()
-                .details,
+            Failure::between(expected, actual, row_five).unwrap().details,
             [
                 "mode 03 80x25 page 0 blink off, expected mode 03 80x25 page 0 blink on",
-                "cursor 6 2 shape 06-07, expected cursor 5 1 shape 06-07"
+                "cursor at row 6, column 2, expected row 5, column 1"
             ]
         );
     }

@@ -56,10 +56,7 @@ fn fuzz(sample: &str, parse: impl Fn(&str) -> Result<()>) {
             refused += 1;
         }
     }
-    assert!(
-        0 < refused && refused < cases,
-        "{refused} of {cases} refused"
-    );
+    assert!(0 < refused && refused < cases, "{refused} of {cases} refused");
 }
 
 #[test]
@@ -73,16 +70,12 @@ fn scripts() {
         "version 1\n# note\ndrive d\nenv A=b\nlimit 2s\nrun \"A.COM\" x\npress {KEYS}\nat 1.5s up\n\
          mask 0-1 5\nexpect \"a\"\nsnapshot s\nexpect-exit 0\n"
     );
-    fuzz(&sample, |text| {
-        Script::parse(text, Path::new("a.keys")).map(drop)
-    });
+    fuzz(&sample, |text| Script::parse(text, Path::new("a.keys")).map(drop));
 }
 
 #[test]
 fn snapshots() {
     // Enough attribute lines that they get their share of the damage.
     let sample = snapshot_text(&Screen::default()) + &"24 0:07 14:02 79:8F\n".repeat(40);
-    fuzz(&sample, |text| {
-        parse_snapshot(text, Path::new("a.vga")).map(drop)
-    });
+    fuzz(&sample, |text| parse_snapshot(text, Path::new("a.vga")).map(drop));
 }

@@ -18,14 +18,12 @@ const MAX_MIB: u64 = 256;
 
 /// The folder that holds `file`, which is `.` for a bare name.
 pub fn folder_of(file: &Path) -> &Path {
-    let parent = file
-        .parent()
-        .filter(|parent| !parent.as_os_str().is_empty());
+    let parent = file.parent().filter(|parent| !parent.as_os_str().is_empty());
     parent.unwrap_or(Path::new("."))
 }
 
 /// The file at `path`, or else one whose name differs only in letter case, as DOS would find it.
-pub(crate) fn find_file(path: &Path) -> Option<PathBuf> {
+fn find_file(path: &Path) -> Option<PathBuf> {
     if path.exists() {
         return Some(path.into());
     }
@@ -37,7 +35,11 @@ pub(crate) fn find_file(path: &Path) -> Option<PathBuf> {
 
 /// The program in a file, with the symbols of the `.MAP` file beside it if there is one.
 pub fn read_program(path: &Path) -> Result<Program> {
-    let path = find_file(path).unwrap_or(path.into());
+    let path = find_file(path).with_context(|| {
+        let hint =
+            if path.extension().is_none() { ": give its name with .COM or .EXE" } else { "" };
+        format!("there is no {}{hint}", path.display())
+    })?;
     let program = Program::read(&path)?;
     Ok(match find_file(&path.with_extension("MAP")) {
         Some(map) => program.symbols(&text::read(&map)?),
@@ -45,27 +47,45 @@ pub fn read_program(path: &Path) -> Result<Program> {
     })
 }
 
-/// A temporary copy of `folder`, without what only the host has a use for.
-///
-/// Symbolic links are copied as links, so the drive still refuses those that lead out of it.
-pub fn throwaway_copy(folder: &Path) -> Result<TempDir> {
-    let copy = || {
-        let entries = list(folder)?;
-        let copy = tempfile::tempdir()?;
-        for (name, kind) in entries {
-            let (from, to) = (folder.join(&name), copy.path().join(&name));
-            let copied = if kind.is_dir() {
-                fs::create_dir(to)
-            } else if kind.is_symlink() {
-                fs::read_link(&from).and_then(|target| symlink(target, to))
-            } else {
-                fs::copy(&from, to).map(drop)
-            };
-            copied.with_context(|| from.display().to_string())?;
-        }
-        anyhow::Ok(copy)
-    };
-    copy().with_context(|| format!("cannot copy {} for drive C:", folder.display()))
+/// A throwaway copy of a folder, without what only the host has a use for.
+pub struct DriveCopy {
+    original: PathBuf,
+    copy: TempDir,
+}
+
+impl DriveCopy {
+    /// Copies symbolic links as links, so the drive still refuses those that lead out of it.
+    pub fn of(folder: &Path) -> Result<DriveCopy> {
+        let copy = || {
+            let entries = list(folder)?;
+            let copy = tempfile::tempdir()?;
+            for (name, kind) in entries {
+                let (from, to) = (folder.join(&name), copy.path().join(&name));
+                let copied = if kind.is_dir() {
+                    fs::create_dir(to)
+                } else if kind.is_symlink() {
+                    fs::read_link(&from).and_then(|target| symlink(target, to))
+                } else {
+                    fs::copy(&from, to).map(drop)
+                };
+                copied.with_context(|| from.display().to_string())?;
+            }
+            anyhow::Ok(DriveCopy { original: folder.canonicalize()?, copy })
+        };
+        copy().with_context(|| format!("cannot copy {} for drive C:", folder.display()))
+    }
+
+    /// The program at a host path, set to run on this drive.
+    ///
+    /// One inside the original folder is read from the copy, where a compiler may have made it anew.
+    pub fn program(&self, path: &Path) -> Result<Program> {
+        let copied = || {
+            let folder = folder_of(path).canonicalize().ok()?;
+            let folder = self.copy.path().join(folder.strip_prefix(&self.original).ok()?);
+            find_file(&folder.join(path.file_name()?)).filter(|file| !file.is_symlink())
+        };
+        Ok(read_program(&copied().unwrap_or(path.into()))?.drive(&self.copy))
+    }
 }
 
 /// What to copy, parents first. Listing comes first so that too large a folder is refused at once.
@@ -95,9 +115,7 @@ fn list(folder: &Path) -> Result<Vec<(PathBuf, FileType)>> {
 }
 
 fn belongs_on_drive(path: &Path, kind: FileType) -> bool {
-    let is_script = path
-        .extension()
-        .is_some_and(|end| end.eq_ignore_ascii_case("keys"));
+    let is_script = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("keys"));
     let is_snapshots = path.ends_with("snapshots");
     !is_host_only(path)
         && !is_script
@@ -122,10 +140,7 @@ pub fn files_below(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
         }
         if entry.file_type()?.is_dir() {
             files.extend(files_below(&path, extension)?);
-        } else if path
-            .extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case(extension))
-        {
+        } else if path.extension().is_some_and(|end| end.eq_ignore_ascii_case(extension)) {
             files.push(path);
         }
     }

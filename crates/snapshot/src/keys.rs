@@ -29,10 +29,7 @@ pub struct KeyList {
 impl KeyList {
     /// Every step in order, repeats included.
     pub fn steps(&self) -> impl Iterator<Item = Step> + '_ {
-        let repeats = self
-            .words
-            .iter()
-            .flat_map(|(steps, count)| iter::repeat_n(steps, *count));
+        let repeats = self.words.iter().flat_map(|(steps, count)| iter::repeat_n(steps, *count));
         repeats.flatten().copied()
     }
 }
@@ -48,16 +45,10 @@ impl FromStr for KeyList {
             let (steps, count);
             (steps, count, rest) = word(rest)?;
             total_steps += steps.len().max(1) as u64 * u64::from(count.max(1));
-            ensure!(
-                total_steps <= MAX_STEPS,
-                "a key list may hold {MAX_STEPS} keys at most"
-            );
+            ensure!(total_steps <= MAX_STEPS, "a key list may hold {MAX_STEPS} keys at most");
             if let [Step::Wait(time)] = steps[..] {
                 total_time += time * count;
-                ensure!(
-                    total_time <= MAX_TIME,
-                    "a key list may wait 24 hours at most"
-                );
+                ensure!(total_time <= MAX_TIME, "a key list may wait 24 hours at most");
             }
             list.words.push((steps, count as usize));
         }
@@ -105,10 +96,7 @@ fn count(digits: &str) -> Result<u32> {
 fn typed(character: char) -> Result<Step> {
     let key = Key::from_char(character);
     key.map(Step::Key).with_context(|| {
-        format!(
-            "{} cannot be typed: code page 437 lacks it",
-            cite(&character.to_string())
-        )
+        format!("{} cannot be typed: code page 437 lacks it", cite(&character.to_string()))
     })
 }
 
@@ -126,12 +114,8 @@ fn unknown_key(name: &str) -> Error {
 
 /// Reads a time such as `500ms`, `1.5s` or `2m`, exactly.
 pub fn parse_duration(text: &str) -> Result<Duration> {
-    const UNITS: [(&str, u128); 4] = [
-        ("ms", 1_000_000),
-        ("s", 1_000_000_000),
-        ("m", 60_000_000_000),
-        ("h", 3_600_000_000_000),
-    ];
+    const UNITS: [(&str, u128); 4] =
+        [("ms", 1_000_000), ("s", 1_000_000_000), ("m", 60_000_000_000), ("h", 3_600_000_000_000)];
     let lower = text.to_ascii_lowercase();
     let nanoseconds = UNITS.iter().find_map(|(unit, size)| {
         let number = lower.strip_suffix(unit)?;
@@ -140,16 +124,9 @@ pub fn parse_duration(text: &str) -> Result<Duration> {
         Some(digits.saturating_mul(*size) / 10u128.checked_pow(fraction.len() as u32)?)
     });
     let nanoseconds = nanoseconds.with_context(|| {
-        format!(
-            "{} is not a time: write it like `500ms`, `2s` or `5m`",
-            cite(text)
-        )
+        format!("{} is not a time: write it like `500ms`, `2s` or `5m`", cite(text))
     })?;
-    ensure!(
-        nanoseconds <= MAX_TIME.as_nanos(),
-        "{} is over the limit of 24 hours",
-        cite(text)
-    );
+    ensure!(nanoseconds <= MAX_TIME.as_nanos(), "{} is over the limit of 24 hours", cite(text));
     Ok(Duration::from_nanos(nanoseconds as u64))
 }
 
@@ -161,12 +138,7 @@ pub fn duration_text(time: Duration) -> String {
 
 /// Words that read back as `keys`, with repeats counted and words of text quoted.
 pub fn spell_keys(keys: &[Key]) -> Vec<String> {
-    let letter = |key: &Key| {
-        key.to_string()
-            .parse()
-            .ok()
-            .filter(|c: &char| c.is_alphanumeric())
-    };
+    let letter = |key: &Key| key.to_string().parse().ok().filter(|c: &char| c.is_alphanumeric());
     let mut words = Vec::new();
     for run in keys.chunk_by(|a, b| a == b || letter(a).and(letter(b)).is_some()) {
         let name = match run[0].to_string().as_str() {
@@ -196,18 +168,13 @@ mod tests {
     fn every_form_of_word_is_read() {
         for (list, names) in [
             ("", ""),
-            (
-                " UP\tF10\r\nQ 7 Ctrl-C shift-tab ",
-                "up f10 Q 7 ctrl-c shift-tab",
-            ),
+            (" UP\tF10\r\nQ 7 Ctrl-C shift-tab ", "up f10 Q 7 ctrl-c shift-tab"),
             ("right*3 up*0", "right right right"),
             (r#""a *.\" enter"#, r"a space * . \ enter"),
             (r#""ab"*2 "" "x""y""#, "a b a b x \" y"),
             ("* **2 alt-* : # \"", "* * * alt-* : # \""),
         ] {
-            let keys = names
-                .split_whitespace()
-                .map(|name| Step::Key(name.parse().unwrap()));
+            let keys = names.split_whitespace().map(|name| Step::Key(name.parse().unwrap()));
             assert_eq!(steps(list), keys.collect::<Vec<_>>(), "{list}");
         }
         let waits = [500_000_000, 1_000_000_001, 120_000_000_000];
@@ -244,27 +211,17 @@ mod tests {
     #[test]
     fn a_million_keys_are_one_entry() {
         let list: KeyList = "up*1000000".parse().unwrap();
-        assert_eq!(
-            (list.words[0].0.len(), list.steps().count()),
-            (1, 1_000_000)
-        );
+        assert_eq!((list.words[0].0.len(), list.steps().count()), (1, 1_000_000));
     }
 
     #[test]
     fn spelled_keys_read_back() {
         let mut random = fastrand::Rng::with_seed(3);
-        let pool: Vec<Key> = "aaB1é*\"#: \r\x03\u{A0}"
-            .chars()
-            .filter_map(Key::from_char)
-            .collect();
+        let pool: Vec<Key> = "aaB1é*\"#: \r\x03\u{A0}".chars().filter_map(Key::from_char).collect();
         for _ in 0..500 {
             let keys: Vec<Key> = (0..8).map(|_| *random.choice(&pool).unwrap()).collect();
             let list = spell_keys(&keys).join(" ");
-            assert_eq!(
-                steps(&list),
-                keys.into_iter().map(Step::Key).collect::<Vec<_>>(),
-                "{list}"
-            );
+            assert_eq!(steps(&list), keys.into_iter().map(Step::Key).collect::<Vec<_>>(), "{list}");
         }
     }
 }

@@ -38,7 +38,7 @@ pub use tester::Tester;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::failure::Failure;
-    pub use crate::host::{files_below, folder_of, read_program, throwaway_copy};
+    pub use crate::host::{DriveCopy, files_below, folder_of, read_program};
     pub use crate::keys::{KeyList, Step, duration_text, parse_duration, spell_keys};
     pub use crate::picture::Picture;
     pub use crate::script::Script;

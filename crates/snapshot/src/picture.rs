@@ -70,12 +70,8 @@ impl Picture {
 
     /// The bytes of a GIF file that shows each screen for its time, over and over.
     pub fn gif(frames: &[(Screen, Duration)]) -> Result<Vec<u8>> {
-        let mut encoder = gif::Encoder::new(
-            Vec::new(),
-            WIDTH as u16,
-            HEIGHT as u16,
-            PALETTE.as_flattened(),
-        )?;
+        let mut encoder =
+            gif::Encoder::new(Vec::new(), WIDTH as u16, HEIGHT as u16, PALETTE.as_flattened())?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
         let mut shown = vec![u8::MAX; WIDTH * HEIGHT];
         for (screen, time) in frames {
@@ -108,10 +104,8 @@ impl Picture {
 
 /// A VGA BIOS takes a shape within eight lines as the CGA's, and stretches it to sixteen.
 fn is_cursor_line(screen: &Screen, y: usize) -> bool {
-    let (first, last) = (
-        usize::from(screen.cursor_shape.0 & 0x1F),
-        usize::from(screen.cursor_shape.1 & 0x1F),
-    );
+    let (first, last) =
+        (usize::from(screen.cursor_shape.0 & 0x1F), usize::from(screen.cursor_shape.1 & 0x1F));
     match (first, last) {
         (6, 7) => (13..=14).contains(&y),
         (_, ..8) => (first..=last).contains(&(y / 2)),
@@ -133,10 +127,7 @@ mod tests {
 
     fn screen(row: usize, character: u8) -> Screen {
         let mut screen = Screen::default();
-        screen.cells[row][1] = Cell {
-            character,
-            attribute: 0x16,
-        };
+        screen.cells[row][1] = Cell { character, attribute: 0x16 };
         screen
     }
 

@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::{
-    host::{find_file, folder_of, read_program, throwaway_copy},
+    host::DriveCopy,
     script::{Command, Run, Script},
     tester::{Log, Mode, Tester},
-    text::{cite, place},
+    text::place,
 };
 
 /// Runs a `.keys` script as `dos-shim test` does. The error says which line failed, and how.
@@ -24,9 +24,9 @@ pub fn run_script(path: impl AsRef<Path>) -> Result<()> {
 impl Script {
     /// Runs the script up to its first failure. `log` is filled in either way.
     pub fn run(&self, mode: Mode, log: &mut Log) -> Result<()> {
-        let drive = throwaway_copy(&self.drive)?;
+        let drive = DriveCopy::of(&self.drive)?;
         for run in &self.runs {
-            let started = self.start(run, drive.path());
+            let started = self.start(run, &drive);
             let mut tester = started.with_context(|| place(&self.path, run.line))?;
             (tester.mode, tester.patience, tester.log) = (mode, run.limit, std::mem::take(log));
             let result = self.perform(run, &mut tester);
@@ -36,20 +36,9 @@ impl Script {
         Ok(())
     }
 
-    fn start(&self, run: &Run, drive: &Path) -> Result<Tester> {
-        // An earlier run may have made the program, as a compiler does.
-        let folders = [folder_of(&self.path), drive];
-        let name = run.program.replace('\\', "/");
-        let path = folders
-            .iter()
-            .find_map(|folder| find_file(&folder.join(&name)));
-        let path = path.with_context(|| {
-            format!("there is no {} beside the script: give its name with .COM or .EXE, or its path from there", cite(&run.program))
-        })?;
-        let mut program = read_program(&path)?
-            .args(&run.tail)
-            .drive(drive)
-            .limit(run.limit);
+    fn start(&self, run: &Run, drive: &DriveCopy) -> Result<Tester> {
+        let path = self.path.with_file_name(run.program.replace('\\', "/"));
+        let mut program = drive.program(&path)?.args(&run.tail).limit(run.limit);
         for (name, value) in &run.environment {
             program = program.env(name, value);
         }

@@ -56,15 +56,9 @@ impl Script {
 
     /// Reads `source` as if it were the file at `path`.
     pub fn parse(source: &str, path: &Path) -> Result<Script> {
-        let mut script = Script {
-            path: path.into(),
-            drive: folder_of(path).into(),
-            runs: Vec::new(),
-        };
-        let mut next = Run {
-            limit: Program::DEFAULT_LIMIT,
-            ..Run::default()
-        };
+        let mut script =
+            Script { path: path.into(), drive: folder_of(path).into(), runs: Vec::new() };
+        let mut next = Run { limit: Program::DEFAULT_LIMIT, ..Run::default() };
         for (number, line) in text::lines(source).filter(|(_, line)| !line.starts_with('#')) {
             let mut added = script.add(number, line, &mut next);
             if line.contains(" #") {
@@ -88,8 +82,7 @@ impl Script {
 
     /// The folder of the snapshots of the script at `path`.
     pub fn snapshot_folder(path: &Path) -> PathBuf {
-        path.with_file_name("snapshots")
-            .join(path.file_stem().unwrap_or_default())
+        path.with_file_name("snapshots").join(path.file_stem().unwrap_or_default())
     }
 
     /// The snapshot files that the script names.
@@ -114,8 +107,7 @@ impl Script {
             "env" => {
                 let setting = rest.split_once('=').filter(|(name, _)| !name.is_empty());
                 let (name, value) = setting.context("write a variable as `env NAME=value`")?;
-                next.environment
-                    .push((name.trim_end().into(), argument(value.trim_start())?));
+                next.environment.push((name.trim_end().into(), argument(value.trim_start())?));
                 next.line = number;
             }
             "limit" => (next.limit, next.line) = (parse_duration(rest)?, number),
@@ -150,22 +142,16 @@ fn command(word: &str, rest: &str) -> Result<Command> {
         }
         "expect" => {
             let text = argument(rest)?;
-            ensure!(
-                !text.is_empty(),
-                "name the text, as in `expect \"Moves: 4\"`"
-            );
+            ensure!(!text.is_empty(), "name the text, as in `expect \"Moves: 4\"`");
             Command::Expect(text)
         }
         "expect-exit" => Command::ExpectExit(
-            rest.parse()
-                .ok()
-                .context("give a status from 0 to 255, as in `expect-exit 0`")?,
+            rest.parse().ok().context("give a status from 0 to 255, as in `expect-exit 0`")?,
         ),
         "mask" => {
             let (rows, columns) = first_word(rest);
-            let (rows, columns) = range(rows, Screen::ROWS)
-                .zip(range(columns, Screen::COLUMNS))
-                .context(
+            let (rows, columns) =
+                range(rows, Screen::ROWS).zip(range(columns, Screen::COLUMNS)).context(
                     "give rows from 0 to 24, then columns from 0 to 79, as in `mask 0-1 72-79`",
                 )?;
             Command::Mask(rows, columns)
@@ -219,24 +205,12 @@ mod tests {
         let source = "# Two runs.\n\nversion 1\ndrive ../data\nenv A=b c\nRUN \"my game.com\" /x  \"y\"\n\
                       press # up\nlimit 2s\nrun B.EXE\nsnapshot end";
         let script = Script::parse(source, "tests/a.keys".as_ref()).unwrap();
-        let [first, second] = &script.runs[..] else {
-            panic!("not two runs")
-        };
-        assert_eq!(
-            (&*first.program, &*first.tail),
-            ("my game.com", "/x  \"y\"")
-        );
-        assert_eq!(
-            (first.limit, second.limit),
-            (Program::DEFAULT_LIMIT, Duration::from_secs(2))
-        );
+        let [first, second] = &script.runs[..] else { panic!("not two runs") };
+        assert_eq!((&*first.program, &*first.tail), ("my game.com", "/x  \"y\""));
+        assert_eq!((first.limit, second.limit), (Program::DEFAULT_LIMIT, Duration::from_secs(2)));
         assert_eq!(second.environment, [("A".into(), "b c".into())]);
         assert_eq!(script.drive, Path::new("tests/../data"));
-        assert!(
-            script
-                .snapshots()
-                .eq([Path::new("tests/snapshots/a/end.vga")])
-        );
+        assert!(script.snapshots().eq([Path::new("tests/snapshots/a/end.vga")]));
     }
 
     #[test]

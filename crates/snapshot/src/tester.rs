@@ -106,11 +106,7 @@ impl Tester {
         })?;
         ensure!(
             found,
-            self.failure(format!(
-                "{} is not on the screen, and {}",
-                cite(text),
-                self.doing()
-            ))
+            self.failure(format!("{} is not on the screen, and {}", cite(text), self.doing()))
         );
         Ok(self)
     }
@@ -120,10 +116,7 @@ impl Tester {
         let exited = self.run_until(|tester| tester.state == State::Exited(status))?;
         ensure!(
             exited,
-            self.failure(format!(
-                "expected exit status {status}, but {}",
-                self.doing()
-            ))
+            self.failure(format!("expected exit status {status}, but {}", self.doing()))
         );
         Ok(self)
     }
@@ -168,9 +161,7 @@ impl Tester {
         let name = file.display();
         ensure!(
             file.exists(),
-            self.failure(format!(
-                "{name} is missing. If this screen is right, {HOW_TO_RECORD}"
-            ))
+            self.failure(format!("{name} is missing. If this screen is right, {HOW_TO_RECORD}"))
         );
         let masked = |row, column| {
             self.masks
@@ -207,6 +198,8 @@ impl Tester {
     /// Runs until the emulated clock reads `time` and sends `keys` then, ready for them or not.
     pub(crate) fn at(&mut self, time: Duration, keys: &KeyList) -> Result<()> {
         self.pass(time.saturating_sub(self.machine.elapsed()))?;
+        // As in a live run, a key sent earlier at this same instant is delivered first.
+        self.advance(|machine| machine.wait(Duration::ZERO))?;
         for step in keys.steps() {
             match step {
                 Step::Wait(time) => self.pass(time)?,
@@ -232,11 +225,7 @@ impl Tester {
     /// Lets time pass: all at once, or a frame at a time when filming.
     fn pass(&mut self, mut rest: Duration) -> Result<()> {
         while !rest.is_zero() && !matches!(self.state, State::Exited(_)) {
-            let slice = if self.mode == Mode::Film {
-                rest.min(GLANCE)
-            } else {
-                rest
-            };
+            let slice = if self.mode == Mode::Film { rest.min(GLANCE) } else { rest };
             self.advance(|machine| machine.wait(slice))?;
             self.film(slice)?;
             rest -= slice;

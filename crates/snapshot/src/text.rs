@@ -51,9 +51,7 @@ pub(crate) fn quoted(source: &str) -> Result<(String, &str)> {
 
 /// The first word of `source`, and what follows it.
 pub(crate) fn first_word(source: &str) -> (&str, &str) {
-    let (word, rest) = source
-        .split_once(char::is_whitespace)
-        .unwrap_or((source, ""));
+    let (word, rest) = source.split_once(char::is_whitespace).unwrap_or((source, ""));
     (word, rest.trim_start())
 }
 

@@ -15,40 +15,27 @@ pub(crate) fn symbol(character: u8) -> char {
     match character {
         0x00 => '␀',
         0xFF => '⍽',
-        _ => Cell {
-            character,
-            attribute: PLAIN,
-        }
-        .glyph(),
+        _ => Cell { character, attribute: PLAIN }.glyph(),
     }
 }
 
-static CHARACTERS: LazyLock<HashMap<char, u8>> = LazyLock::new(|| {
-    (0..=255)
-        .map(|character| (symbol(character), character))
-        .collect()
-});
+static CHARACTERS: LazyLock<HashMap<char, u8>> =
+    LazyLock::new(|| (0..=255).map(|character| (symbol(character), character)).collect());
 
 pub(crate) fn mode_line(screen: &Screen) -> String {
     let blink = if screen.blink { "on" } else { "off" };
-    format!(
-        "mode {:02X} 80x25 page {} blink {blink}",
-        screen.mode, screen.page
-    )
+    format!("mode {:02X} 80x25 page {} blink {blink}", screen.mode, screen.page)
 }
 
-pub(crate) fn cursor_line(screen: &Screen) -> String {
-    let ((row, column), (first, last)) = (screen.cursor, screen.cursor_shape);
-    format!("cursor {row} {column} shape {first:02X}-{last:02X}")
+pub(crate) fn cursor_shape(screen: &Screen) -> String {
+    format!("{:02X}-{:02X}", screen.cursor_shape.0, screen.cursor_shape.1)
 }
 
 /// The snapshot of a screen.
 pub fn snapshot_text(screen: &Screen) -> String {
-    let mut out = format!(
-        "vga-snapshot {VERSION}\n{}\n{}\n",
-        mode_line(screen),
-        cursor_line(screen)
-    );
+    let mut out = format!("vga-snapshot {VERSION}\n{}\n", mode_line(screen));
+    let (row, column) = screen.cursor;
+    out += &format!("cursor {row} {column} shape {}\n", cursor_shape(screen));
     for (row, cells) in screen.cells.iter().enumerate() {
         let glyphs: String = cells.iter().map(|cell| symbol(cell.character)).collect();
         out += &format!("{row:02}|{glyphs}|\n");
@@ -101,11 +88,7 @@ pub fn parse_snapshot(source: &str, path: &Path) -> Result<Screen> {
         .with_context(|| place(path, number))?;
         (count, last_line) = (count + 1, number);
     }
-    ensure!(
-        count > ATTRIBUTES,
-        "{}: the snapshot is cut short",
-        place(path, last_line)
-    );
+    ensure!(count > ATTRIBUTES, "{}: the snapshot is cut short", place(path, last_line));
     Ok(screen)
 }
 
@@ -122,16 +105,7 @@ fn hex(digits: &str) -> Option<u8> {
 
 fn mode(line: &str, screen: &mut Screen) -> Option<()> {
     let words: Vec<&str> = line.split_whitespace().collect();
-    let [
-        "mode",
-        mode,
-        "80x25",
-        "page",
-        page,
-        "blink",
-        blink @ ("on" | "off"),
-    ] = words[..]
-    else {
+    let ["mode", mode, "80x25", "page", page, "blink", blink @ ("on" | "off")] = words[..] else {
         return None;
     };
     (screen.mode, screen.page, screen.blink) = (hex(mode)?, page.parse().ok()?, blink == "on");
@@ -153,21 +127,12 @@ fn glyphs(line: &str, row: usize, screen: &mut Screen) -> Result<()> {
     let glyphs = (line.strip_prefix(&format!("{row:02}|")))
         .and_then(|rest| rest.strip_suffix('|'))
         .with_context(|| format!("expected row {row}, as `{row:02}|`, 80 glyphs and `|`"))?;
-    ensure!(
-        !glyphs.contains('\u{FFFD}'),
-        "the file is not UTF-8: save it as UTF-8"
-    );
+    ensure!(!glyphs.contains('\u{FFFD}'), "the file is not UTF-8: save it as UTF-8");
     let count = glyphs.chars().count();
-    ensure!(
-        count == Screen::COLUMNS,
-        "row {row} has {count} glyphs between its bars and needs 80"
-    );
+    ensure!(count == Screen::COLUMNS, "row {row} has {count} glyphs between its bars and needs 80");
     for (cell, glyph) in screen.cells[row].iter_mut().zip(glyphs.chars()) {
         cell.character = *CHARACTERS.get(&glyph).with_context(|| {
-            format!(
-                "{} is not a glyph of code page 437",
-                cite(&glyph.to_string())
-            )
+            format!("{} is not a glyph of code page 437", cite(&glyph.to_string()))
         })?;
     }
     Ok(())
@@ -181,9 +146,7 @@ fn attributes(line: &str, screen: &mut Screen) -> Option<()> {
         let (column, attribute) = change.split_once(':')?;
         let column = column.parse().ok().filter(|column| free.contains(column))?;
         let attribute = hex(attribute)?;
-        cells[column..]
-            .iter_mut()
-            .for_each(|cell| cell.attribute = attribute);
+        cells[column..].iter_mut().for_each(|cell| cell.attribute = attribute);
         free.start = column + 1;
     }
     Some(())
@@ -196,14 +159,8 @@ mod tests {
     fn sample() -> Screen {
         let mut screen = Screen::default();
         screen.cursor = (5, 17);
-        screen.cells[5][14] = Cell {
-            character: 0xDB,
-            attribute: 0x02,
-        };
-        screen.cells[5][18] = Cell {
-            character: 0x0A,
-            attribute: 0x0E,
-        };
+        screen.cells[5][14] = Cell { character: 0xDB, attribute: 0x02 };
+        screen.cells[5][18] = Cell { character: 0x0A, attribute: 0x0E };
         for (cell, character) in screen.cells[0].iter_mut().zip([0x00, 0xFF, 0x7F, 0x01]) {
             cell.character = character;
         }
@@ -214,18 +171,11 @@ mod tests {
     fn the_text_is_the_documented_format() {
         let text = snapshot_text(&sample());
         let lines: Vec<&str> = text.lines().collect();
-        let header = [
-            "vga-snapshot 1",
-            "mode 03 80x25 page 0 blink on",
-            "cursor 5 17 shape 06-07",
-        ];
+        let header = ["vga-snapshot 1", "mode 03 80x25 page 0 blink on", "cursor 5 17 shape 06-07"];
         assert_eq!(lines[..3], header);
         assert_eq!(lines[3], format!("00|{:80}|", "␀⍽⌂☺"));
         assert_eq!(lines[8], format!("05|{:14}{:66}|", "", "█   ◙"));
-        assert_eq!(
-            lines[28..],
-            ["attributes", "05 0:07 14:02 15:07 18:0E 19:07"]
-        );
+        assert_eq!(lines[28..], ["attributes", "05 0:07 14:02 15:07 18:0E 19:07"]);
     }
 
     #[test]
@@ -234,19 +184,13 @@ mod tests {
         for _ in 0..20 {
             let mut screen = Screen::default();
             for cell in screen.cells.as_flattened_mut() {
-                *cell = Cell {
-                    character: random.u8(..),
-                    attribute: random.u8(..),
-                };
+                *cell = Cell { character: random.u8(..), attribute: random.u8(..) };
             }
             (screen.mode, screen.page, screen.blink) =
                 (random.u8(..), random.u8(..), random.bool());
             screen.cursor = (random.u8(..), random.u8(..));
             screen.cursor_shape = (random.u8(..), random.u8(..));
-            assert_eq!(
-                parse_snapshot(&snapshot_text(&screen), "a".as_ref()).unwrap(),
-                screen
-            );
+            assert_eq!(parse_snapshot(&snapshot_text(&screen), "a".as_ref()).unwrap(), screen);
         }
     }
 
@@ -256,11 +200,7 @@ mod tests {
         let windows = format!("\u{FEFF}{}\r\n", text.replace('\n', "\r\n"));
         let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let file = tempfile::NamedTempFile::new().unwrap();
-        for bytes in [
-            utf16,
-            windows.into_bytes(),
-            text.replace('\n', "\r").into_bytes(),
-        ] {
+        for bytes in [utf16, windows.into_bytes(), text.replace('\n', "\r").into_bytes()] {
             fs::write(&file, bytes).unwrap();
             assert_eq!(read_snapshot(file.path()).unwrap(), sample());
         }
@@ -270,20 +210,12 @@ mod tests {
     fn a_mistake_is_told_with_its_line() {
         let text = snapshot_text(&sample());
         for (from, to, message) in [
-            (
-                "snapshot 1",
-                "snapshot 2",
-                "a.vga:1: version 2 needs a newer dos-shim",
-            ),
+            ("snapshot 1", "snapshot 2", "a.vga:1: version 2 needs a newer dos-shim"),
             ("blink on", "blink", "a.vga:2: expected a line like `mode"),
             ("█   ◙", "█◙", "a.vga:9: row 5 has 77 glyphs"),
             ("◙", "€", "a.vga:9: `€` is not a glyph"),
             ("18:0E", "80:0E", "a.vga:30: expected attributes"),
-            (
-                &text[text.find("24|").unwrap()..],
-                "",
-                "a.vga:27: the snapshot is cut short",
-            ),
+            (&text[text.find("24|").unwrap()..], "", "a.vga:27: the snapshot is cut short"),
         ] {
             let error = parse_snapshot(&text.replace(from, to), "a.vga".as_ref()).unwrap_err();
             assert!(format!("{error:#}").starts_with(message), "{error:#}");

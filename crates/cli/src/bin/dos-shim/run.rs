@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::ValueHint;
-use dos_shim_snapshot::internal::{folder_of, read_program, throwaway_copy};
+use dos_shim::Program;
+use dos_shim_snapshot::internal::{DriveCopy, folder_of, read_program};
 use dos_sokoban::{Ending, Session, SessionArgs, has_terminal};
 
 /// The statuses of `timeout` and `env`, which DOS programs seldom use.
@@ -16,14 +17,19 @@ pub const RUNTIME_FAILED: u8 = 125;
 /// In a terminal the program gets every key, Ctrl-C included, but for Ctrl-], which always leaves.
 /// When standard input or output is not a terminal, the program is a filter between them.
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    verbatim_doc_comment,
+    after_help = "\
 Exit status: the program's own, or 0 if it still waits for a key; 124 at the run limit;
-125 if it cannot be loaded or the emulated PC cannot go on.")]
+125 if it cannot be loaded or the emulated PC cannot go on."
+)]
 pub struct Args {
     #[command(flatten)]
     session: SessionArgs,
 
-    /// The folder that is drive C: [default: the current one; with --record, a throwaway copy of the script's]
+    /// The folder that is drive C: [default: the current one]
+    ///
+    /// With --record the drive is a throwaway copy, by default of the script's folder.
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     drive: Option<PathBuf>,
 
@@ -31,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
     env: Vec<(String, String)>,
 
-    /// Use today's date and real file times without a terminal too, in place of the fixed date
+    /// Use today's date and real file times without a terminal too
     #[arg(long, conflicts_with = "record")]
     host_date: bool,
 
@@ -49,13 +55,12 @@ fn variable(setting: &str) -> Result<(String, String)> {
 /// Runs the program and gives the exit status.
 pub fn run(args: Args) -> Result<u8> {
     let (path, tail) = (Path::new(&args.command[0]), args.command[1..].join(" "));
-    let mut program = read_program(path)?.args(&tail);
-    for (name, value) in &args.env {
-        program = program.env(name, value);
-    }
-    if args.host_date {
-        program = program.host_date();
-    }
+    let equip = |mut program: Program| {
+        for (name, value) in &args.env {
+            program = program.env(name, value);
+        }
+        if args.host_date { program.host_date() } else { program }.args(&tail)
+    };
     let mut session = Session {
         args: args.session.clone(),
         title: path.display().to_string(),
@@ -63,11 +68,13 @@ pub fn run(args: Args) -> Result<u8> {
     };
     let ending = if let Some(folder) = args.session.script_folder()? {
         // The replay must find the files as the recording found them.
-        let drive = throwaway_copy(args.drive.as_deref().unwrap_or(folder))?;
+        let drive = DriveCopy::of(args.drive.as_deref().unwrap_or(folder))?;
+        let program = equip(drive.program(path)?);
         session.script_start = script_start(&args, folder, path, &tail)?;
-        session.run(program.drive(drive.path()))?
+        session.run(program)?
     } else {
-        let program = program.drive(args.drive.unwrap_or(".".into()));
+        let program =
+            equip(read_program(path)?).drive(args.drive.as_deref().unwrap_or(Path::new(".")));
         if args.session.keys.is_some() || has_terminal() {
             session.run(program)?
         } else {
@@ -86,20 +93,14 @@ pub fn run(args: Args) -> Result<u8> {
 fn script_start(args: &Args, folder: &Path, program: &Path, tail: &str) -> Result<String> {
     let mut lines = String::new();
     if let Some(drive) = &args.drive {
-        lines += &format!(
-            "drive {}\n",
-            word(&path_from(folder, drive)?.to_string_lossy())
-        );
+        lines += &format!("drive {}\n", word(&path_from(folder, drive)?.to_string_lossy()));
     }
     for (name, value) in &args.env {
         lines += &format!("env {name}={}\n", word(value));
     }
     let program =
         path_from(folder, folder_of(program))?.join(program.file_name().unwrap_or_default());
-    Ok(format!(
-        "{lines}run {} {tail}",
-        word(&program.to_string_lossy())
-    ))
+    Ok(format!("{lines}run {} {tail}", word(&program.to_string_lossy())))
 }
 
 /// Text as one word of a script.

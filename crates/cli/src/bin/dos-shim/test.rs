@@ -67,16 +67,10 @@ pub fn test(args: &Args) -> Result<u8> {
         "found no .keys script. `dos-shim test --help` shows how to write one"
     );
     let filter = args.filter.as_deref().unwrap_or_default();
-    let chosen: Vec<&PathBuf> = found
-        .iter()
-        .filter(|path| path.to_string_lossy().contains(filter))
-        .collect();
+    let chosen: Vec<&PathBuf> =
+        found.iter().filter(|path| path.to_string_lossy().contains(filter)).collect();
     ensure!(!chosen.is_empty(), "no script has `{filter}` in its path");
-    let mode = if args.update {
-        Mode::Update
-    } else {
-        Mode::Check
-    };
+    let mode = if args.update { Mode::Update } else { Mode::Check };
     let colours = match AutoStream::choice(&io::stdout()) {
         ColorChoice::Never => Colours::None,
         _ => Colours::from_env(),
@@ -87,20 +81,12 @@ pub fn test(args: &Args) -> Result<u8> {
         chosen.len(),
         if chosen.len() == 1 { "" } else { "s" }
     ))?;
-    let outcomes = run_all(&chosen, mode, |outcome| {
-        print(&result_lines(outcome, colours))
-    })?;
+    let outcomes = run_all(&chosen, mode, |outcome| print(&result_lines(outcome, colours)))?;
     print(&failures(&outcomes, colours))?;
     for snapshot in unused_snapshots(&args.paths, &found)? {
-        print(&format!(
-            "\nwarning: no script uses {}",
-            printable(snapshot.display())
-        ))?;
+        print(&format!("\nwarning: no script uses {}", printable(snapshot.display())))?;
     }
-    let failed = outcomes
-        .iter()
-        .filter(|outcome| outcome.error.is_some())
-        .count();
+    let failed = outcomes.iter().filter(|outcome| outcome.error.is_some()).count();
     print(&format!(
         "\ntest result: {}. {} passed; {failed} failed; {} filtered out\n\n",
         verdict(failed == 0, colours),
@@ -134,10 +120,7 @@ fn find(paths: &[PathBuf], extension: &str) -> Result<BTreeSet<PathBuf>> {
             files.push(path.clone());
         }
     }
-    Ok(files
-        .iter()
-        .map(|file| file.strip_prefix(".").unwrap_or(file).into())
-        .collect())
+    Ok(files.iter().map(|file| file.strip_prefix(".").unwrap_or(file).into()).collect())
 }
 
 /// Runs the scripts on every core, and hands each outcome to `show` in the scripts' order.
@@ -174,31 +157,18 @@ fn run_all(
 
 fn run_one(path: &Path, mode: Mode) -> Outcome {
     let mut log = Log::default();
-    let error = Script::read(path)
-        .and_then(|script| script.run(mode, &mut log))
-        .err();
-    Outcome {
-        name: printable(path.display()),
-        error,
-        log,
-    }
+    let error = Script::read(path).and_then(|script| script.run(mode, &mut log)).err();
+    Outcome { name: printable(path.display()), error, log }
 }
 
 /// The snapshots below `paths` that no script names. A script that cannot be read keeps all of its own.
 fn unused_snapshots(paths: &[PathBuf], scripts: &BTreeSet<PathBuf>) -> Result<BTreeSet<PathBuf>> {
     let own_folders = scripts.iter().map(|script| Script::snapshot_folder(script));
-    let folders: Vec<PathBuf> = paths
-        .iter()
-        .cloned()
-        .chain(own_folders)
-        .filter(|path| path.is_dir())
-        .collect();
+    let folders: Vec<PathBuf> =
+        paths.iter().cloned().chain(own_folders).filter(|path| path.is_dir()).collect();
     let mut unused = find(&folders, "vga")?;
-    unused.retain(|file| {
-        file.ancestors()
-            .nth(2)
-            .is_some_and(|folder| folder.ends_with("snapshots"))
-    });
+    unused
+        .retain(|file| file.ancestors().nth(2).is_some_and(|folder| folder.ends_with("snapshots")));
     for path in scripts {
         match Script::read(path) {
             Ok(script) => script.snapshots().for_each(|file| _ = unused.remove(&file)),
@@ -209,11 +179,8 @@ fn unused_snapshots(paths: &[PathBuf], scripts: &BTreeSet<PathBuf>) -> Result<BT
 }
 
 fn result_lines(outcome: &Outcome, colours: Colours) -> String {
-    let mut out = format!(
-        "test {} ... {}\n",
-        outcome.name,
-        verdict(outcome.error.is_none(), colours)
-    );
+    let mut out =
+        format!("test {} ... {}\n", outcome.name, verdict(outcome.error.is_none(), colours));
     for file in &outcome.log.recorded {
         out += &format!("  recorded {}\n", printable(file.display()));
     }
