@@ -23,14 +23,10 @@ pub const PALETTE: [[u8; 3]; 16] = [
 ];
 
 /// The nearest of xterm's 256 colours, leaving out the first sixteen, which themes change.
-const INDEXED: [u8; 16] = [
-    16, 19, 34, 37, 124, 127, 130, 248, 240, 63, 83, 87, 203, 207, 227, 231,
-];
+const INDEXED: [u8; 16] = [16, 19, 34, 37, 124, 127, 130, 248, 240, 63, 83, 87, 203, 207, 227, 231];
 
 /// The SGR foreground codes. ANSI counts red first where the VGA counts blue first.
-const NAMED: [u8; 16] = [
-    30, 34, 32, 36, 31, 35, 33, 37, 90, 94, 92, 96, 91, 95, 93, 97,
-];
+const NAMED: [u8; 16] = [30, 34, 32, 36, 31, 35, 33, 37, 90, 94, 92, 96, 91, 95, 93, 97];
 
 /// What an attribute byte means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,14 +80,12 @@ impl Colours {
 
     /// The SGR parameters that select a foreground. Without colours, bright is bold.
     pub(crate) fn foreground(self, colour: u8) -> String {
-        self.parameters(colour, 0)
-            .unwrap_or_else(|| if colour > 8 { "1" } else { "22" }.into())
+        self.parameters(colour, 0).unwrap_or_else(|| if colour > 8 { "1" } else { "22" }.into())
     }
 
     /// The SGR parameters that select a background. Without colours, all but black is inverse.
     pub(crate) fn background(self, colour: u8) -> String {
-        self.parameters(colour, 10)
-            .unwrap_or_else(|| if colour > 0 { "7" } else { "27" }.into())
+        self.parameters(colour, 10).unwrap_or_else(|| if colour > 0 { "7" } else { "27" }.into())
     }
 
     fn parameters(self, colour: u8, layer: u8) -> Option<String> {

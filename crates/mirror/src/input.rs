@@ -26,9 +26,9 @@ pub(crate) fn decode(bytes: &[u8], quiet: bool) -> Option<(Input, usize)> {
         [ESC] => None,
         [ESC, ESC, ..] => Some((named("esc"), 1)),
         // The Linux console's F1 to F5.
-        [ESC, b'[', b'[', rest @ ..] => rest
-            .first()
-            .map(|letter| (named(&format!("f{}", letter.wrapping_sub(b'@'))), 4)),
+        [ESC, b'[', b'[', rest @ ..] => {
+            rest.first().map(|letter| (named(&format!("f{}", letter.wrapping_sub(b'@'))), 4))
+        }
         [ESC, b'[' | b'O', rest @ ..] => sequence(rest).map(|(input, length)| (input, length + 2)),
         [ESC, rest @ ..] => character(rest).map(|(input, length)| (with_alt(input), length + 1)),
         _ => character(bytes),
@@ -147,10 +147,7 @@ mod tests {
 
     #[test]
     fn a_cursor_report_is_no_key() {
-        assert_eq!(
-            decode(b"\x1b[2;3R", false),
-            Some((Input::CursorColumn(3), 6))
-        );
+        assert_eq!(decode(b"\x1b[2;3R", false), Some((Input::CursorColumn(3), 6)));
     }
 
     #[test]

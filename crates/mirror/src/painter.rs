@@ -43,11 +43,7 @@ impl Style {
     }
 
     fn glyph(self, cell: Cell) -> char {
-        if self.ascii {
-            glyph::ascii(cell.character)
-        } else {
-            cell.glyph()
-        }
+        if self.ascii { glyph::ascii(cell.character) } else { cell.glyph() }
     }
 
     /// The SGR sequence for what differs between two inks.
@@ -169,11 +165,7 @@ impl Painter {
 
 /// Where a view of `visible` out of `total` lines starts: at 0, unless that hides the cursor.
 fn first_in_view(cursor: usize, visible: usize, total: usize) -> usize {
-    if cursor < visible {
-        0
-    } else {
-        (cursor - visible / 2).min(total - visible)
-    }
+    if cursor < visible { 0 } else { (cursor - visible / 2).min(total - visible) }
 }
 
 fn commonest_background(screen: &Screen) -> u8 {
@@ -181,9 +173,7 @@ fn commonest_background(screen: &Screen) -> u8 {
     for cell in screen.cells.as_flattened() {
         counts[usize::from(Ink::new(cell.attribute, screen.blink).background)] += 1;
     }
-    (0..16)
-        .max_by_key(|&colour| counts[usize::from(colour)])
-        .unwrap_or(0)
+    (0..16).max_by_key(|&colour| counts[usize::from(colour)]).unwrap_or(0)
 }
 
 /// Hidden, a blinking block or a blinking underline.

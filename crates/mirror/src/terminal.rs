@@ -220,10 +220,7 @@ impl Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        while let Some(rest) = self
-            .asked
-            .and_then(|at| ANSWER_TIME.checked_sub(at.elapsed()))
-        {
+        while let Some(rest) = self.asked.and_then(|at| ANSWER_TIME.checked_sub(at.elapsed())) {
             if let Event::Signal(_) = self.wait(Some(rest)) {
                 break;
             }

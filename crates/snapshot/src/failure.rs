@@ -76,7 +76,9 @@ impl Failure {
         // Printing a clock leaves the cursor in it.
         let cursors = [expected.cursor, actual.cursor];
         if !cursors.into_iter().all(|(row, column)| masked(row.into(), column.into())) {
-            describe("cursor at ", |screen| format!("row {}, column {}", screen.cursor.0, screen.cursor.1));
+            describe("cursor at ", |screen| {
+                format!("row {}, column {}", screen.cursor.0, screen.cursor.1)
+            });
         }
         (!details.is_empty()).then(|| Failure {
             summary: String::new(),

@@ -12,17 +12,11 @@ struct View {
 
 impl View {
     fn new(colours: Colours, rows: u16, columns: u16) -> View {
-        let style = Style {
-            colours,
-            ascii: false,
-        };
+        let style = Style { colours, ascii: false };
         let mut terminal =
             vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0);
         terminal.process(b"\x1b[?7l");
-        View {
-            painter: Painter::new(style, rows.into(), columns.into()),
-            terminal,
-        }
+        View { painter: Painter::new(style, rows.into(), columns.into()), terminal }
     }
 
     fn show(&mut self, screen: &Screen) -> String {
@@ -39,10 +33,7 @@ impl View {
 fn screen_with(cells: &[(usize, usize, u8, u8)]) -> Screen {
     let mut screen = Screen::default();
     for &(row, column, character, attribute) in cells {
-        screen.cells[row][column] = Cell {
-            character,
-            attribute,
-        };
+        screen.cells[row][column] = Cell { character, attribute };
     }
     screen
 }
@@ -59,10 +50,8 @@ fn after_any_changes_the_terminal_shows_the_screen() {
     };
     for _ in 0..40 {
         for _ in 0..random.usize(..400) {
-            screen.cells[random.usize(..25)][random.usize(..80)] = Cell {
-                character: random.u8(..),
-                attribute: random.u8(..),
-            };
+            screen.cells[random.usize(..25)][random.usize(..80)] =
+                Cell { character: random.u8(..), attribute: random.u8(..) };
         }
         screen.cursor = (random.u8(..25), random.u8(..80));
         view.show(&screen);
@@ -120,10 +109,7 @@ fn bit_seven_blinks_or_brightens() {
 fn without_colours_a_highlight_is_inverse_on_any_backdrop() {
     for (backdrop, highlight) in [(0x07, 0x70), (0x07, 0x1F), (0x1E, 0x70)] {
         let mut screen = Screen::default();
-        screen.cells = [[Cell {
-            character: b'x',
-            attribute: backdrop,
-        }; 80]; 25];
+        screen.cells = [[Cell { character: b'x', attribute: backdrop }; 80]; 25];
         screen.cells[3][3].attribute = highlight;
         let mut view = View::new(Colours::None, 25, 80);
         view.show(&screen);
