@@ -173,17 +173,10 @@ module! { "control";
     }
 
     /// Writes a character and `background * 16 + foreground` straight into the text buffer.
-    /// In: DX = screen cell, AL = character, BH = background, BL = foreground. Clobbers AH.
+    /// In: DX = screen cell, AL = character, BH = background, BL = foreground. Clobbers nothing.
     proc putoutChar {
         push es, di, ax;
-        mov di, TEXT_BUFFER;
-        mov es, di;
-        mov al, SCREEN_COLUMNS;
-        mul dh;
-        add al, dl;
-        adc ah, 0;
-        shl ax, 1;
-        mov di, ax;
+        call cellAddress;
         mov al, 16;
         mul bh;
         add al, bl;
@@ -191,6 +184,19 @@ module! { "control";
         pop ax;
         stosb;
         pop di, es;
+        ret;
+    }
+
+    /// In: DX = screen cell. Out: ES:DI = its place in the text buffer. Clobbers AX.
+    proc cellAddress {
+        mov ax, TEXT_BUFFER;
+        mov es, ax;
+        mov al, SCREEN_COLUMNS;
+        mul dh;
+        add al, dl;
+        adc ah, 0;
+        shl ax, 1;
+        mov di, ax;
         ret;
     }
 

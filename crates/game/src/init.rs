@@ -2,7 +2,7 @@
 
 use sokoban_asm::{Value, prelude::*};
 
-use crate::{board::*, control::*, draw::*, pc::*};
+use crate::{board::*, draw::*, pc::*};
 
 /// The most rows, and the most columns, of a classic level.
 pub const SIDE: usize = 20;

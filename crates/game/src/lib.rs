@@ -14,6 +14,7 @@
 )]
 
 pub mod classic;
+pub mod deluxe;
 
 mod board;
 mod boot;

@@ -1,0 +1,118 @@
+//! Writes SOKOBAN.DAT, which [`levels`](super::levels) reads.
+//!
+//! The file is a header, an entry for each level, and then the levels' bodies. Header and entries
+//! have one size, so a level is found with one seek. Words are little-endian and text ends in 0.
+
+use anyhow::{Result, ensure};
+use sokoban_packs::lurd::Direction;
+use sokoban_packs::{Level, Pack};
+use yore::code_pages::CP437;
+
+use super::progress::{level_key, pack_key};
+use crate::board;
+
+pub const ENTRY_SIZE: usize = 128;
+
+pub const SIGNATURE: &str = "sokoban-levels 1";
+pub const PACK_LEVELS: usize = 16;
+pub const PACK_KEY: usize = 18;
+pub const PACK_TITLE: usize = 27;
+
+/// A double word: where the board is, with the solution after it.
+pub const BODY_OFFSET: usize = 0;
+pub const BOARD_LENGTH: usize = 4;
+pub const SOLUTION_LENGTH: usize = 6;
+pub const DOOR_SQUARE: usize = 8;
+/// 0 when the body holds the reason in place of a board.
+pub const PLAYABLE: usize = 10;
+pub const LEVEL_KEY: usize = 11;
+pub const LEVEL_TITLE: usize = 20;
+pub const LEVEL_AUTHOR: usize = 76;
+
+pub const NO_DOOR: i32 = 0xFFFF;
+
+// What fits on the screen.
+const TITLE_COLUMNS: usize = 55;
+const AUTHOR_COLUMNS: usize = 50;
+const REASON_COLUMNS: usize = 78;
+
+/// Run lengths let a small pack stand for gigabytes.
+const MAX_SIZE: usize = 64 << 20;
+
+/// The levels file for `pack`. Each level carries the first solution that the pack gives for it.
+pub fn levels_file(pack: &Pack) -> Result<Vec<u8>> {
+    write(pack, |_, level| {
+        level.solutions().next().unwrap_or_default()
+    })
+}
+
+/// The levels file for `pack`, with `moves` as the solution of level `number`.
+pub fn levels_file_with(pack: &Pack, number: usize, moves: &[Direction]) -> Result<Vec<u8>> {
+    write(pack, |each, _| {
+        if each == number {
+            moves.to_vec()
+        } else {
+            Vec::new()
+        }
+    })
+}
+
+fn write(pack: &Pack, solution: impl Fn(usize, &Level) -> Vec<Direction>) -> Result<Vec<u8>> {
+    let mut file = vec![0; (pack.levels.len() + 1) * ENTRY_SIZE];
+    let mut keys = String::new();
+    for (number, level) in (1..).zip(&pack.levels) {
+        let mut entry = [0; ENTRY_SIZE];
+        let (body, moves) = match &level.board {
+            Ok(board) => {
+                let key = level_key(board);
+                let door = board.door().map_or(word(NO_DOOR as usize), board::position);
+                put(&mut entry, DOOR_SQUARE, &door);
+                put(&mut entry, PLAYABLE, &[1]);
+                put(&mut entry, LEVEL_KEY, key.as_bytes());
+                keys.push_str(&key);
+                (board::encode(board), solution(number, level))
+            }
+            Err(problem) => (text(&problem.to_string(), REASON_COLUMNS), Vec::new()),
+        };
+        put(&mut entry, BODY_OFFSET, &(file.len() as u32).to_le_bytes());
+        put(&mut entry, BOARD_LENGTH, &word(body.len()));
+        put(&mut entry, SOLUTION_LENGTH, &word(moves.len()));
+        put(&mut entry, LEVEL_TITLE, &text(&level.title, TITLE_COLUMNS));
+        put(
+            &mut entry,
+            LEVEL_AUTHOR,
+            &text(&level.author, AUTHOR_COLUMNS),
+        );
+        put(&mut file, number * ENTRY_SIZE, &entry);
+        ensure!(
+            file.len() + body.len() + moves.len() <= MAX_SIZE,
+            "line {}: with its run lengths written out, the pack passes the limit of {} MiB",
+            level.line,
+            MAX_SIZE >> 20
+        );
+        file.extend(body);
+        file.extend(moves.iter().map(|direction| direction.letter() as u8));
+    }
+    put(&mut file, 0, SIGNATURE.as_bytes());
+    put(&mut file, PACK_LEVELS, &word(pack.levels.len()));
+    put(&mut file, PACK_KEY, pack_key(&keys).as_bytes());
+    put(&mut file, PACK_TITLE, &text(&pack.title, TITLE_COLUMNS));
+    Ok(file)
+}
+
+fn put(into: &mut [u8], offset: usize, bytes: &[u8]) {
+    into[offset..][..bytes.len()].copy_from_slice(bytes);
+}
+
+fn word(number: usize) -> [u8; 2] {
+    (number as u16).to_le_bytes()
+}
+
+fn text(text: &str, columns: usize) -> Vec<u8> {
+    let encode = |character| CP437.encode_char(character).filter(|&byte| byte >= b' ');
+    let bytes = text
+        .chars()
+        .take(columns)
+        .map(|each| encode(each).unwrap_or(b'?'));
+    bytes.chain([0]).collect()
+}

@@ -1,0 +1,211 @@
+//! The paged list of levels. [level] is the one selected.
+
+use sokoban_asm::prelude::*;
+
+use super::{levels::*, levels_file::*, log::*, menu::*, play::*, preview::*};
+use super::{screen::*, solutions::*, text::*};
+use crate::{control::*, init::*, pc::*};
+
+const PAGE: i32 = 18;
+const FIRST_ROW: u8 = 3;
+const TITLE_END: u8 = 29;
+const ROW_END: u8 = 41;
+const PANEL_ROWS: u8 = MESSAGE_ROW - 1;
+
+module! { "list";
+    /// The level of the row being drawn.
+    var listed: u16;
+    var page: u16;
+    var pageCount: u16;
+    /// The digits typed so far, as a number.
+    var typed: u16;
+
+    proc levelList {
+        mov si, listTitleText;
+        call newScreen;
+        mov bx, PANEL;
+        mov dx, at(1, 0);
+        mov cx, pair(PANEL_ROWS, ROW_END + 1);
+        call drawPanel;
+        mov dx, at(1, ROW_END + 1);
+        mov cx, pair(PANEL_ROWS, SCREEN_COLUMNS - ROW_END - 1);
+        call drawPanel;
+        mov si, listKeysText;
+        call showKeys;
+        mov ax, [levelCount];
+        call pageOf;
+        mov [pageCount], ax;
+        mov ax, [level];
+        jmp selectLevel;
+    }
+
+    data listTitleText { db "Choose a level   ~&~", 0; dw pack + PACK_TITLE; }
+    data listKeysText {
+        db "~↑↓ PgUp PgDn Home End~ Select  ~0-9~ Go to a number  ~Enter~ Play  ~Esc~ Menu", 0;
+    }
+    data listHeadings {
+        dw at(2, 1), PANEL; db "  Level Title               Moves Pushes", 0;
+        dw at(PANEL_ROWS, 2), PANEL; db " Page % of % ", 0; dw page, pageCount;
+        dw END;
+    }
+
+    /// In: AX = level. Out: AX = its page from 1, DX = its row on that page from 0.
+    proc pageOf {
+        dec ax;
+        xor dx, dx;
+        mov cx, PAGE;
+        div cx;
+        inc ax;
+        ret;
+    }
+
+    /// In: AX = level, which may lie past either end.
+    proc selectLevel {
+        mov [typed], 0;
+        cmp ax, 1;
+        jge .notBefore;
+        mov ax, 1;
+    .notBefore:
+        cmp ax, [levelCount];
+        jle listTurn;
+        mov ax, [levelCount];
+        jmp listTurn;
+    }
+
+    /// In: AX = level.
+    proc listTurn {
+        mov [level], ax;
+        mov [trouble], 0;
+        call drawPage;
+        call drawPreview;
+        call bioskey;
+        mov si, listKeys;
+        jmp dispatch;
+    }
+
+    proc drawPage {
+        call pageOf;
+        mov [page], ax;
+        mov ax, [level];
+        sub ax, dx;
+        mov [listed], ax;
+        mov dx, at(PANEL_ROWS, 12);
+        mov cx, pair(1, 12);
+        mov al, DOUBLE_LINE;
+        mov bx, PANEL;
+        call fill;
+        mov si, listHeadings;
+        call sayAll;
+        mov dh, FIRST_ROW;
+    .row:
+        mov dl, 1;
+        call drawListRow;
+        inc [listed];
+        inc dh;
+        cmp dh, PANEL_ROWS;
+        jb .row;
+        ret;
+    }
+
+    /// Draws the row of level [listed] from cell DX. Keeps DH.
+    proc drawListRow {
+        mov ax, [listed];
+        mov bx, DESKTOP;
+        mov cl, ROW_END;
+        cmp ax, [levelCount];
+        ja blankTo;
+        push dx;
+        call readRow;
+        pop dx;
+        mov ax, [listed];
+        cmp ax, [level];
+        jne .print;
+        mov bx, SELECTED;
+    .print:
+        call say;
+        push si;
+        mov si, entry + LEVEL_TITLE;
+        mov cl, TITLE_END - 1;
+        call printField;
+        pop si;
+        mov cl, ROW_END;
+        jmp sayField;
+    }
+
+    /// In: AX = level. Out: SI = the templates before and after its title, BX = their colours.
+    proc readRow {
+        call readEntry;
+        mov si, unplayableRow;
+        mov bx, on(BRIGHT_RED, BLUE);
+        jc .done;
+        call readBest;
+        mov si, unsolvedRow;
+        mov bx, on(WHITE, BLUE);
+        cmp [fewestMoves], 0;
+        je .done;
+        mov si, solvedRow;
+        mov bx, on(BRIGHT_GREEN, BLUE);
+    .done:
+        ret;
+    }
+
+    data unsolvedRow { db "  # ", 0; dw listed; db 0; }
+    data solvedRow { db " √# ", 0; dw listed; db " #  #", 0; dw fewestMoves, fewestPushes; }
+    data unplayableRow { db " !# ", 0; dw listed; db "  unplayable", 0; }
+
+    data listKeys {
+        dw KEY_UP, listUpKey;
+        dw KEY_DOWN, listDownKey;
+        dw KEY_PAGE_UP, pageUpKey;
+        dw KEY_LEFT, pageUpKey;
+        dw KEY_PAGE_DOWN, pageDownKey;
+        dw KEY_RIGHT, pageDownKey;
+        dw KEY_HOME, firstLevelKey;
+        dw KEY_END, lastLevelKey;
+        dw KEY_ENTER, playLevel;
+        dw KEY_ESC, menu;
+        dw OTHER_KEY, digitKey;
+    }
+
+    proc listUpKey { mov ax, -1; jmp moveSelection; }
+    proc listDownKey { mov ax, 1; jmp moveSelection; }
+    proc pageUpKey { mov ax, -PAGE; jmp moveSelection; }
+    proc pageDownKey { mov ax, PAGE; jmp moveSelection; }
+    proc firstLevelKey { mov ax, 1; jmp selectLevel; }
+    proc lastLevelKey { mov ax, [levelCount]; jmp selectLevel; }
+
+    /// In: AX = rows to move.
+    proc moveSelection {
+        add ax, [level];
+        jmp selectLevel;
+    }
+
+    /// Adds a digit to the number typed, or starts anew where that would pass the last level.
+    /// In: AX = key.
+    proc digitKey {
+        sub ax, b'0';
+        cmp ax, 9;
+        ja .stay;
+        mov cx, ax;
+        mov ax, 10;
+        mul [typed];
+        jc .anew;
+        add ax, cx;
+        jc .anew;
+        cmp ax, [levelCount];
+        jbe .typed;
+    .anew:
+        mov ax, cx;
+        cmp ax, [levelCount];
+        ja .stay;
+    .typed:
+        mov [typed], ax;
+        test ax, ax;
+        jnz listTurn;
+    .stay:
+        mov ax, [level];
+        jmp selectLevel;
+    }
+}
+
+const DOUBLE_LINE: u8 = 0xCD;

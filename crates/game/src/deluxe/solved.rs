@@ -1,0 +1,126 @@
+//! The end of a level.
+
+use sokoban_asm::prelude::*;
+
+use super::{history::*, levels_file::NO_DOOR, log::*, menu::*, play::*, position::*};
+use super::{screen::*, solutions::*, text::*, view::*};
+use crate::{control::*, init::*, pc::*};
+
+const DOOR_MICROSECONDS: i32 = 225_000;
+
+const BANNER: i32 = on(WHITE, GREEN);
+const BANNER_SIZE: i32 = pair(3, 50);
+const BANNER_LOW: u8 = 19;
+const BANNER_HIGH: u8 = 2;
+const BANNER_COLUMN: u8 = 15;
+
+module! { "solved";
+    /// Not 0 while the solution on the screen is not on the disk.
+    var solutionUnsaved: u8;
+
+    /// Saves first, so that nothing is lost during the pause at the door.
+    proc solvedLevel {
+        mov [notice], 0;
+        call keepSolution;
+        call showCounters;
+        cmp [door], NO_DOOR;
+        je .banner;
+        mov cx, DOOR_MICROSECONDS >> 16;
+        mov dx, DOOR_MICROSECONDS & 0xFFFF;
+        call pause;
+    .banner:
+        call showBanner;
+        mov si, 1;
+        call findPlayable;
+        mov si, lastLevelText;
+        jc .message;
+        call saveBookmark;
+        mov si, noText;
+    .message:
+        call showMessage;
+        mov si, solvedKeysText;
+        call showKeys;
+        jmp solvedTurn;
+    }
+
+    proc keepSolution {
+        call saveSolution;
+        sbb al, al;
+        mov [solutionUnsaved], al;
+        jz forgetPosition;
+        ret;
+    }
+
+    /// The banner keeps clear of the man.
+    proc showBanner {
+        mov al, byte([man + 1]);
+        sub al, byte([viewFirst + 1]);
+        add al, byte([viewCorner + 1]);
+        mov dx, at(BANNER_LOW, BANNER_COLUMN);
+        cmp al, dh;
+        jb .draw;
+        mov dh, BANNER_HIGH;
+    .draw:
+        push dx;
+        mov cx, BANNER_SIZE;
+        mov bx, BANNER;
+        call drawPanel;
+        pop dx;
+        add dx, at(1, 2);
+        mov si, bannerText;
+        call say;
+        cmp [isNewBest], 0;
+        je .done;
+        mov dl, BANNER_COLUMN + 39;
+        mov si, newBestText;
+        jmp say;
+    .done:
+        ret;
+    }
+
+    data bannerText { db "Solved in % move{s}, % push{es}", 0; dw played, pushes; }
+    data newBestText { db "~New best!~", 0; }
+    data lastLevelText { db "That was the last level. Well done!", 0; }
+    data solvedKeysText { db "~Enter~ Next level  ~U~ Undo  ~Esc~ Menu", 0; }
+
+    /// Each key tries again to save a solution that could not be: the disk may have room by now.
+    proc solvedTurn {
+        call bioskey;
+        cmp [solutionUnsaved], 0;
+        je .dispatch;
+        push ax;
+        mov [trouble], 0;
+        call keepSolution;
+        mov si, noText;
+        call showMessage;
+        pop ax;
+    .dispatch:
+        mov si, solvedKeys;
+        jmp dispatch;
+    }
+
+    data solvedKeys {
+        dw KEY_ENTER, goOnKey;
+        dw b' ', goOnKey;
+        dw KEY_PAGE_DOWN, goOnKey;
+        dw b'u', playOnKey;
+        dw KEY_BACKSPACE, playOnKey;
+        dw KEY_ESC, menu;
+        dw OTHER_KEY, solvedTurn;
+    }
+
+    proc goOnKey {
+        mov si, 1;
+        call findPlayable;
+        jc menu;
+        jmp openLevel;
+    }
+
+    proc playOnKey {
+        mov ax, [level];
+        call saveBookmark;
+        call undoMove;
+        call savePosition;
+        jmp showLevel;
+    }
+}

@@ -1,0 +1,71 @@
+//! Plays a solution without showing it, and prints how it ends.
+
+use sokoban_asm::prelude::*;
+
+use super::{history::*, levels::*, levels_file::NO_DOOR, log::*, solutions::*, start::*};
+use crate::{control::*, pc::*};
+
+module! { "verify";
+    /// The move that `verify` could not make, or the moves that it had no need of.
+    var leftOver: u16;
+
+    proc verify {
+        call requireLevel;
+        call buildLevel;
+        call updateDoor;
+        call readPackSolution;
+        mov ax, [recorded];
+        call goToMove;
+        call isWon;
+        jne notSolved;
+        mov si, solvedText;
+        call printLine;
+        mov ax, [recorded];
+        sub ax, [played];
+        jz .save;
+        mov [leftOver], ax;
+        mov si, leftOverText;
+        call printLine;
+    .save:
+        call saveSolution;
+        mov si, [trouble];
+        jc fail;
+        cmp [trouble], 0;
+        je .done;
+        call printLine;
+    .done:
+        mov ax, pair(EXIT, 0);
+        int DOS;
+    }
+
+    proc notSolved {
+        mov ax, [played];
+        inc ax;
+        mov [leftOver], ax;
+        cmp ax, [recorded];
+        mov si, blockedText;
+        jbe fail;
+        mov ax, [boxesHome];
+        cmp ax, [boxCount];
+        mov si, unfinishedText;
+        jne fail;
+        cmp [door], NO_DOOR;
+        mov si, doorOpenText;
+        jne fail;
+        mov si, noPushText;
+        jmp fail;
+    }
+
+    data solvedText { db "solved in % move{s}, % push{es}", 0; dw played, pushes; }
+    data leftOverText { db "left out % more move{s} after the level was solved", 0; dw leftOver; }
+    data blockedText { db "not solved: move % is blocked", 0; dw leftOver; }
+    data unfinishedText {
+        db "not solved: after move %, goals hold % of % box{es}", 0;
+        dw played, boxesHome, boxCount;
+    }
+    data doorOpenText {
+        db "not solved: after move %, the door is open but the man has not left", 0;
+        dw played;
+    }
+    data noPushText { db "not solved: after move %, no box has been pushed", 0; dw played; }
+}
