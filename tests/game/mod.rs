@@ -1,1 +1,106 @@
-//! Both editions of the game and the `sokoban` command.
+//! Both editions of the game, and the `sokoban` command.
+
+mod classic;
+mod commands;
+mod crosscheck;
+mod deluxe;
+mod model;
+mod progress;
+mod scripts;
+mod verify;
+
+use std::{fs, path::Path, process::Command};
+
+use dos_shim::{Machine, Program, Screen, State};
+use dos_shim_snapshot::internal::{KeyList, Step};
+use sokoban_packs::Pack;
+use tempfile::TempDir;
+
+use crate::support::{Run, SOKOBAN, run};
+
+const CORRIDOR: &str = "#######\n#@$  .#\n#######\n";
+const DOOR: &str = "; Door\n#####\n#@$.#\n#   #\n#####\nDoor: 3,5\n";
+
+fn pack(text: &str) -> Pack {
+    Pack::parse(text.as_bytes()).unwrap()
+}
+
+/// The deluxe game on a pack, with its progress in `data`.
+fn start_deluxe(levels: &str, tail: &str, data: Option<&Path>) -> Machine {
+    let file = sokoban_game::deluxe::levels_file(&pack(levels)).unwrap();
+    let image = sokoban_game::deluxe::build().unwrap().image();
+    let program = Program::new("SOKOBAN.COM", image).args(tail).private_file("SOKOBAN.DAT", file);
+    let program = data.into_iter().fold(program, Program::drive);
+    let mut machine = program.start().unwrap();
+    assert_eq!(machine.settle().unwrap(), State::Waiting);
+    machine
+}
+
+/// Plays a key list and returns the screen after it.
+fn press(machine: &mut Machine, keys: &str) -> Screen {
+    for step in keys.parse::<KeyList>().unwrap().steps() {
+        match step {
+            Step::Key(key) => machine.press(key).unwrap(),
+            Step::Wait(time) => machine.wait(time).unwrap(),
+        };
+    }
+    machine.screen()
+}
+
+/// The arrow keys for LURD text.
+fn arrows(moves: &str) -> String {
+    let name = |letter: char| match letter.to_ascii_lowercase() {
+        'l' => "left ",
+        'u' => "up ",
+        'r' => "right ",
+        _ => "down ",
+    };
+    moves.chars().map(name).collect()
+}
+
+#[track_caller]
+fn assert_shows(screen: &str, texts: &[&str]) {
+    for text in texts {
+        assert!(screen.contains(text), "{text:?} is not in:\n{screen}");
+    }
+}
+
+#[track_caller]
+fn assert_lacks(screen: &str, text: &str) {
+    assert!(!screen.contains(text), "{text:?} is in:\n{screen}");
+}
+
+/// A scratch folder that holds `pack.xsb`, and in which `sokoban` runs.
+struct Player(TempDir);
+
+impl Player {
+    fn with(levels: impl AsRef<[u8]>) -> Player {
+        let player = Player(TempDir::new().unwrap());
+        fs::write(player.path("pack.xsb"), levels).unwrap();
+        player
+    }
+
+    fn path(&self, name: &str) -> std::path::PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// `sokoban` with the words of `line`. Its home is the scratch folder.
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(SOKOBAN);
+        command.args(line.split_whitespace()).current_dir(&self.0);
+        command.env("HOME", self.0.path()).env_remove("XDG_DATA_HOME");
+        command
+    }
+
+    fn run(&self, line: &str) -> Run {
+        run(&mut self.command(line))
+    }
+
+    /// The snapshot after `keys` on a level of the pack, with the progress in `data`.
+    fn play(&self, level: usize, keys: &str) -> String {
+        let mut command = self.command(&format!("pack.xsb --data data --level {level} --keys"));
+        let played = run(command.arg(keys));
+        assert_eq!((played.status, played.stderr.as_str()), (0, ""));
+        played.stdout
+    }
+}

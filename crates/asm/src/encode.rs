@@ -29,10 +29,7 @@ pub struct LineEncoder {
 
 impl LineEncoder {
     pub fn new() -> Result<Self> {
-        Ok(LineEncoder {
-            forms: CodeAssembler::new(16)?,
-            encoder: Encoder::new(16),
-        })
+        Ok(LineEncoder { forms: CodeAssembler::new(16)?, encoder: Encoder::new(16) })
     }
 
     /// The bytes of `line` when it stands at the address `here`.
@@ -42,16 +39,9 @@ impl LineEncoder {
             ("dw", operands) => return data(operands, Size::Word, lookup),
             ("rep" | "repe", []) => return Ok(vec![0xF3]),
             ("repne", []) => return Ok(vec![0xF2]),
-            (
-                name,
-                [
-                    Operand::Value(
-                        target @ Value {
-                            symbol: Some(_), ..
-                        },
-                    ),
-                ],
-            ) if let Some(code) = branch_code(name) => {
+            (name, [Operand::Value(target @ Value { symbol: Some(_), .. })])
+                if let Some(code) = branch_code(name) =>
+            {
                 self.branch(code, here, number(target, lookup)?)?;
             }
             ("push" | "pop", operands) if !operands.is_empty() => {
@@ -86,16 +76,9 @@ impl LineEncoder {
         let size = operand_size(name, operands)?;
         let resolved = operands.iter().map(|each| resolve(each, size, lookup));
         self.forms.reset();
-        choose_form(
-            &mut self.forms,
-            name,
-            &resolved.collect::<Result<Vec<_>>>()?,
-        )?;
+        choose_form(&mut self.forms, name, &resolved.collect::<Result<Vec<_>>>()?)?;
         let instruction = &self.forms.instructions()[0];
-        ensure!(
-            instruction.cpuid_features() == [CpuidFeature::INTEL8086],
-            NOT_8086
-        );
+        ensure!(instruction.cpuid_features() == [CpuidFeature::INTEL8086], NOT_8086);
         self.encoder.encode(instruction, 0)?;
         Ok(())
     }
@@ -178,10 +161,7 @@ fn operand_size(name: &str, operands: &[Operand]) -> Result<Option<Size>> {
     });
     let first = sizes.next();
     let may_differ = matches!(name, "lea" | "shl" | "shr" | "sar");
-    ensure!(
-        may_differ || sizes.all(|size| Some(size) == first),
-        "the operands differ in size"
-    );
+    ensure!(may_differ || sizes.all(|size| Some(size) == first), "the operands differ in size");
     Ok(first)
 }
 
@@ -218,22 +198,15 @@ fn memory(address: &Value, size: Option<Size>, lookup: Lookup) -> Result<AsmMemo
         Some(Register::Segment(x86::ss)) => sum.ss(),
         Some(_) => bail!("only a segment register goes before `|`"),
     };
-    Ok(
-        match size.context("the size is unknown: use byte() or word()")? {
-            Size::Byte => x86::byte_ptr(sum),
-            Size::Word => x86::word_ptr(sum),
-        },
-    )
+    Ok(match size.context("the size is unknown: use byte() or word()")? {
+        Size::Byte => x86::byte_ptr(sum),
+        Size::Word => x86::word_ptr(sum),
+    })
 }
 
 fn number(value: &Value, lookup: Lookup) -> Result<i32> {
-    ensure!(
-        !value.overfull,
-        "an operand holds two registers and one symbol at most"
-    );
-    Ok(value
-        .number
-        .saturating_add(value.symbol.map_or(Ok(0), lookup)?))
+    ensure!(!value.overfull, "an operand holds two registers and one symbol at most");
+    Ok(value.number.saturating_add(value.symbol.map_or(Ok(0), lookup)?))
 }
 
 fn fit(number: i32, size: Option<Size>) -> Result<i32> {

@@ -112,10 +112,7 @@ fn definitions(modules: impl IntoIterator<Item = Module>) -> Result<Vec<Placed>>
 
 /// The items that the first one leads to.
 fn used(mut items: Vec<Placed>) -> Vec<Placed> {
-    let by_name: HashMap<_, _> = items
-        .iter()
-        .map(|each| (each.item.name(), &each.item))
-        .collect();
+    let by_name: HashMap<_, _> = items.iter().map(|each| (each.item.name(), &each.item)).collect();
     let mut reached = HashSet::new();
     let mut pending = Vec::from_iter(items.first().map(|entry| entry.item.name()));
     while let Some(name) = pending.pop() {

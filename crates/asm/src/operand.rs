@@ -51,27 +51,17 @@ impl Value {
             [b'r', b'#', ..] => name.split_at(2).1,
             _ => name,
         };
-        Value {
-            symbol: Some(name),
-            size,
-            ..Value::ZERO
-        }
+        Value { symbol: Some(name), size, ..Value::ZERO }
     }
 
     const fn register(register: Register) -> Value {
-        Value {
-            registers: [Some(register), None],
-            ..Value::ZERO
-        }
+        Value { registers: [Some(register), None], ..Value::ZERO }
     }
 }
 
 impl From<i32> for Value {
     fn from(number: i32) -> Value {
-        Value {
-            number,
-            ..Value::ZERO
-        }
+        Value { number, ..Value::ZERO }
     }
 }
 
@@ -118,10 +108,7 @@ impl<T: Into<Value>> BitOr<T> for Value {
     type Output = Value;
 
     fn bitor(self, address: T) -> Value {
-        Value {
-            segment: self.registers[0],
-            ..address.into()
-        }
+        Value { segment: self.registers[0], ..address.into() }
     }
 }
 
@@ -176,10 +163,7 @@ pub fn word([address]: [impl Into<Value>; 1]) -> Operand {
 }
 
 fn sized(address: Value, size: Size) -> Operand {
-    Operand::Memory(Value {
-        size: Some(size),
-        ..address
-    })
+    Operand::Memory(Value { size: Some(size), ..address })
 }
 
 /// Two bytes as the word that loads them into the high and low halves of a register.

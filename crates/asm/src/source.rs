@@ -74,17 +74,8 @@ impl Module {
             written: &["..."],
             operands: vec![Operand::Bytes(bytes)],
         };
-        let item = Item {
-            name,
-            comment: &[],
-            overrides: false,
-            reserved: None,
-            lines: vec![line],
-        };
-        Module {
-            name: item.name(),
-            items: vec![item],
-        }
+        let item = Item { name, comment: &[], overrides: false, reserved: None, lines: vec![line] };
+        Module { name: item.name(), items: vec![item] }
     }
 }
 

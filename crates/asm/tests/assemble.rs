@@ -67,10 +67,7 @@ fn errors_name_the_procedure_and_the_line() {
     refused!("`shl ax, 4`: an 8086 has no such instruction", shl ax, 4);
     refused!("`movzx ax, ax`: an 8086 has no such instruction", movzx ax, ax);
     refused!("`mov ax, byte([bx])`: the operands differ in size", mov ax, byte([bx]));
-    refused!(
-        "`inc [bx]`: the size is unknown: use byte() or word()",
-        inc[bx]
-    );
+    refused!("`inc [bx]`: the size is unknown: use byte() or word()", inc[bx]);
     refused!("`mov al, 256`: 256 does not fit", mov al, 256);
     refused!(".twice is defined twice", .twice: nop; .twice: nop);
     assert!(
@@ -108,19 +105,10 @@ fn an_override_replaces_an_item_and_drops_what_only_that_used() {
 #[test]
 fn a_program_that_cannot_be_linked_is_refused() {
     let link = |modules: Vec<Module>| error(assemble(0x100, modules));
-    assert_eq!(
-        link(vec![base::module(), base::module()]),
-        "main is defined twice"
-    );
+    assert_eq!(link(vec![base::module(), base::module()]), "main is defined twice");
     assert_eq!(link(vec![patch::module()]), "paint overrides nothing");
     let missing = assembled! { proc main { call base::paint; } };
-    assert_eq!(
-        error(missing),
-        "in main, `call base::paint`: paint is not defined"
-    );
+    assert_eq!(error(missing), "in main, `call base::paint`: paint is not defined");
     let huge = Module::data(base::main, vec![0; 0xFF00]);
-    assert_eq!(
-        link(vec![huge]),
-        "main does not fit in the program's 64 KiB"
-    );
+    assert_eq!(link(vec![huge]), "main does not fit in the program's 64 KiB");
 }

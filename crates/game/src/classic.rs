@@ -21,13 +21,7 @@ pub struct Classic {
 
 /// The five modules. The deluxe edition starts from them too.
 pub(crate) fn modules() -> [Module; 5] {
-    [
-        control::module(),
-        init::module(),
-        draw::module(),
-        move_box::module(),
-        move_man::module(),
-    ]
+    [control::module(), init::module(), draw::module(), move_box::module(), move_man::module()]
 }
 
 /// The board of `level`, or why the classic game cannot play it.

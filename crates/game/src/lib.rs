@@ -8,13 +8,12 @@
 //! with its row in DH and its column in DL. Colours travel in BX. A procedure may clobber any
 //! general register unless its comment says less.
 
-#![allow(
-    clippy::precedence,
-    reason = "`es | di + 1` reads as an assembler's `es:di+1`"
-)]
+#![allow(clippy::precedence, reason = "`es | di + 1` reads as an assembler's `es:di+1`")]
 
 pub mod classic;
 pub mod deluxe;
+
+pub use sokoban_asm::Assembly;
 
 mod board;
 mod boot;

@@ -41,20 +41,12 @@ const MAX_SIZE: usize = 64 << 20;
 
 /// The levels file for `pack`. Each level carries the first solution that the pack gives for it.
 pub fn levels_file(pack: &Pack) -> Result<Vec<u8>> {
-    write(pack, |_, level| {
-        level.solutions().next().unwrap_or_default()
-    })
+    write(pack, |_, level| level.solutions().next().unwrap_or_default())
 }
 
 /// The levels file for `pack`, with `moves` as the solution of level `number`.
 pub fn levels_file_with(pack: &Pack, number: usize, moves: &[Direction]) -> Result<Vec<u8>> {
-    write(pack, |each, _| {
-        if each == number {
-            moves.to_vec()
-        } else {
-            Vec::new()
-        }
-    })
+    write(pack, |each, _| if each == number { moves.to_vec() } else { Vec::new() })
 }
 
 fn write(pack: &Pack, solution: impl Fn(usize, &Level) -> Vec<Direction>) -> Result<Vec<u8>> {
@@ -78,11 +70,7 @@ fn write(pack: &Pack, solution: impl Fn(usize, &Level) -> Vec<Direction>) -> Res
         put(&mut entry, BOARD_LENGTH, &word(body.len()));
         put(&mut entry, SOLUTION_LENGTH, &word(moves.len()));
         put(&mut entry, LEVEL_TITLE, &text(&level.title, TITLE_COLUMNS));
-        put(
-            &mut entry,
-            LEVEL_AUTHOR,
-            &text(&level.author, AUTHOR_COLUMNS),
-        );
+        put(&mut entry, LEVEL_AUTHOR, &text(&level.author, AUTHOR_COLUMNS));
         put(&mut file, number * ENTRY_SIZE, &entry);
         ensure!(
             file.len() + body.len() + moves.len() <= MAX_SIZE,
@@ -110,9 +98,6 @@ fn word(number: usize) -> [u8; 2] {
 
 fn text(text: &str, columns: usize) -> Vec<u8> {
     let encode = |character| CP437.encode_char(character).filter(|&byte| byte >= b' ');
-    let bytes = text
-        .chars()
-        .take(columns)
-        .map(|each| encode(each).unwrap_or(b'?'));
+    let bytes = text.chars().take(columns).map(|each| encode(each).unwrap_or(b'?'));
     bytes.chain([0]).collect()
 }

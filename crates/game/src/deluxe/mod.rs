@@ -44,6 +44,15 @@ use crate::{classic, pc};
 /// The file that the game reads its levels from, in its current folder.
 pub const LEVELS_FILE: &str = "SOKOBAN.DAT";
 
+/// In the command tail, after the level: play without reading or saving progress.
+pub const NO_PROGRESS: &str = "/N";
+/// Show the level's solution from the levels file, then exit.
+pub const WATCH: &str = "/W";
+/// Play that solution unseen and print the result. Status 0 means solved.
+pub const VERIFY: &str = "/V";
+/// As [`VERIFY`], and save the solution as progress.
+pub const VERIFY_AND_SAVE: &str = "/S";
+
 /// Assembles the game, which is the same for every pack.
 pub fn build() -> Result<Assembly> {
     let modules = [
@@ -69,8 +78,5 @@ pub fn build() -> Result<Assembly> {
         log_read::module(),
         log_write::module(),
     ];
-    assemble(
-        pc::COM_ORIGIN,
-        classic::modules().into_iter().chain(modules),
-    )
+    assemble(pc::COM_ORIGIN, classic::modules().into_iter().chain(modules))
 }

@@ -13,9 +13,7 @@ use crate::board;
 /// What a level's files are named after: its squares, man and door, and nothing else.
 pub(super) fn level_key(board: &Board) -> String {
     let door = board.door().map(board::position);
-    key(board::encode(board)
-        .into_iter()
-        .chain(door.into_iter().flatten()))
+    key(board::encode(board).into_iter().chain(door.into_iter().flatten()))
 }
 
 /// What a pack's bookmark is named after. `level_keys` are its levels' keys, in order.
@@ -38,10 +36,7 @@ fn file(key: &str, extension: &str) -> PathBuf {
 
 /// Every file that may hold progress in `pack`, relative to the data folder.
 pub fn progress_files(pack: &Pack) -> Vec<PathBuf> {
-    let boards = pack
-        .levels
-        .iter()
-        .filter_map(|level| level.board.as_ref().ok());
+    let boards = pack.levels.iter().filter_map(|level| level.board.as_ref().ok());
     let keys: Vec<String> = boards.map(level_key).collect();
     let of_level = |key: &String| [file(key, SOLUTIONS), file(key, POSITION)];
     let bookmark = file(&pack_key(&keys.concat()), POSITION);
@@ -69,9 +64,7 @@ impl Saved {
         };
         let (mut solutions, mut damaged_line) = (Vec::new(), None);
         for (number, line) in (1..).zip(String::from_utf8_lossy(&bytes).lines()) {
-            let version = line
-                .strip_prefix(SIGNATURE)
-                .and_then(|rest| rest.parse::<u32>().ok());
+            let version = line.strip_prefix(SIGNATURE).and_then(|rest| rest.parse::<u32>().ok());
             if let Some(version) = version {
                 ensure!(
                     version <= VERSION.into(),
@@ -83,11 +76,7 @@ impl Saved {
                 damaged_line.get_or_insert(number);
             }
         }
-        Ok(Saved {
-            path,
-            solutions,
-            damaged_line,
-        })
+        Ok(Saved { path, solutions, damaged_line })
     }
 
     /// The solution with the fewest moves, and the one with the fewest pushes.
@@ -101,17 +90,11 @@ impl Saved {
 
 /// The moves of a record whose sums are right.
 fn moves_of(line: &str) -> Option<&str> {
-    let field = |index: usize| {
-        line.get(index * FIELD..)?
-            .get(..FIELD - 1)?
-            .parse::<u16>()
-            .ok()
-    };
+    let field = |index: usize| line.get(index * FIELD..)?.get(..FIELD - 1)?.parse::<u16>().ok();
     let add = |(sum, total): (u16, u16), byte: u8| {
         let sum = sum.wrapping_add(byte.into());
         (sum, total.wrapping_add(sum))
     };
     let sums = line.get(SUMS..)?.bytes().fold((1, 0), add);
-    line.get(HEAD..)
-        .filter(|_| field(0).zip(field(1)) == Some(sums))
+    line.get(HEAD..).filter(|_| field(0).zip(field(1)) == Some(sums))
 }

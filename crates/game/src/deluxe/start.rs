@@ -1,13 +1,4 @@
-//! Starts the deluxe edition.
-//!
-//! The command tail is an optional level and then one option:
-//!
-//! | Option | Does |
-//! |---|---|
-//! | `/N` | plays without reading or saving progress |
-//! | `/W` | shows the level's solution from SOKOBAN.DAT, then exits |
-//! | `/V` | plays that solution unseen and prints the result; status 0 means solved |
-//! | `/S` | as `/V`, and saves the solution as progress |
+//! Starts the deluxe edition. Its command tail is a level and one option, both optional.
 
 use sokoban_asm::prelude::*;
 

@@ -1,30 +1,77 @@
 //! The `sokoban` command.
 
-use std::path::PathBuf;
+mod check;
+mod export;
+mod game;
+mod play;
+mod source;
+mod verify;
 
-use clap::Parser;
-use sokoban_packs::Pack;
+use std::process::ExitCode;
 
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  sokoban                      the classic game
+  sokoban --deluxe             menu, undo, doors and saved progress
+  sokoban Microban.txt         your own levels
+  sokoban --keys \"right*3 up\"  play without a terminal and print the screen";
+
+/// Sokoban for DOS: real 8086 code on an emulated PC, in your terminal
 #[derive(Parser)]
-enum Command {
-    /// Write the game as a DOS program
-    Build {
-        pack: Option<PathBuf>,
-        #[arg(long)]
-        classic: bool,
-        #[arg(long)]
-        out: PathBuf,
-    },
+#[command(name = "sokoban", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    play: play::Play,
 }
 
-fn main() -> anyhow::Result<()> {
-    let Command::Build { pack, out, .. } = Command::parse();
-    let pack = pack.map_or_else(|| Pack::parse(sokoban_levels::CLASSIC.as_bytes()), Pack::read)?;
-    let program = sokoban_game::classic::build(&pack, 1)?.program;
-    std::fs::create_dir_all(&out)?;
-    std::fs::write(out.join("SOKOBAN.COM"), program.image())?;
-    std::fs::write(out.join("SOKOBAN.LST"), program.listing())?;
-    std::fs::write(out.join("SOKOBAN.MAP"), program.symbol_map())?;
-    std::fs::write(out.join("SOKOBAN.IMG"), sokoban_game::classic::floppy(&program.image())?)?;
-    Ok(())
+#[derive(Subcommand)]
+enum Command {
+    /// Write the game as a DOS program, with its listing
+    Build(game::Build),
+    /// List a pack's levels, and say why any cannot be played
+    Check(check::Check),
+    /// Run a solution through the game
+    Verify(verify::Verify),
+    /// Write your best solutions as a SOK file
+    Export(export::Export),
+    /// Print a completion script for a shell
+    #[command(hide = true)]
+    Completions { shell: clap_complete::Shell },
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => cli.play.run(),
+        Some(Command::Build(build)) => build.run(),
+        Some(Command::Check(check)) => check.run(),
+        Some(Command::Verify(verify)) => verify.run(),
+        Some(Command::Export(export)) => export.run(),
+        Some(Command::Completions { shell }) => completions(shell),
+    };
+    outcome.unwrap_or_else(|error| {
+        warn(format_args!("{error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "sokoban", &mut script);
+    dos_sokoban::print(&String::from_utf8_lossy(&script))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn warn(message: impl std::fmt::Display) {
+    dos_sokoban::say("sokoban", message);
+}
+
+fn status(passed: bool) -> ExitCode {
+    ExitCode::from(u8::from(!passed))
 }

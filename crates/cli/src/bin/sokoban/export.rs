@@ -1,0 +1,58 @@
+//! `sokoban export`: a player's best solutions, for other programs to read.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use anyhow::{Result, ensure};
+use sokoban_game::deluxe::Saved;
+use sokoban_packs::sok;
+
+use crate::source::{Data, Source};
+use crate::{status, warn};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "The file goes to standard output: sokoban export Microban.txt > solved.sok"
+)]
+pub struct Export {
+    /// The levels whose solutions to write [default: the deluxe edition's own]
+    pack: Option<PathBuf>,
+
+    #[command(flatten)]
+    data: Data,
+}
+
+impl Export {
+    pub fn run(self) -> Result<ExitCode> {
+        let source = Source::read_or(self.pack.as_deref(), sokoban_levels::DELUXE)?;
+        let data = self.data.folder()?;
+        let mut text = Vec::new();
+        let mut all_read = true;
+        for (_, level) in source.levels() {
+            let Ok(board) = &level.board else { continue };
+            let Ok(saved) =
+                Saved::read(&data, board).inspect_err(|error| warn(format_args!("{error:#}")))
+            else {
+                all_read = false;
+                continue;
+            };
+            if let Some(line) = saved.damaged_line {
+                warn(format_args!(
+                    "{}:{line}: damaged; the sound lines are used",
+                    saved.path.display()
+                ));
+            }
+            let solutions = match saved.best() {
+                None => continue,
+                Some((moves, pushes)) if moves == pushes => vec![("Solution", moves)],
+                Some((moves, pushes)) => {
+                    vec![("Solution/Moves", moves), ("Solution/Pushes", pushes)]
+                }
+            };
+            sok::write_level(&mut text, level, &solutions)?;
+        }
+        ensure!(!text.is_empty(), "{} holds no solution for {}", data.display(), source.name);
+        let text = String::from_utf8_lossy(&text);
+        dos_sokoban::print(&format!("Collection: {}\n\n{text}", source.pack.title))?;
+        Ok(status(all_read))
+    }
+}

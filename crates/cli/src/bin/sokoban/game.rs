@@ -1,0 +1,133 @@
+//! Builds an edition of the game, and `sokoban build`, which writes it out.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result, anyhow};
+use dos_shim::Program;
+use sokoban_game::{Assembly, classic, deluxe};
+
+use crate::{source::Source, warn};
+
+pub const PROGRAM: &str = "SOKOBAN.COM";
+/// A large pack may have hundreds of levels that the classic game cannot hold.
+const LEVELS_NAMED: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Edition {
+    /// A file of levels: XSB, TXT, SOK or SLC
+    pack: Option<PathBuf>,
+
+    /// The Turbo C game: arrows, Space and Esc [default without a PACK]
+    #[arg(long, conflicts_with = "deluxe")]
+    classic: bool,
+
+    /// The game with a menu, undo and saved progress [default with a PACK]
+    #[arg(long)]
+    deluxe: bool,
+}
+
+impl Edition {
+    /// Builds the game, which is to start on `level`.
+    pub fn build(&self, level: Option<usize>) -> Result<Game> {
+        let path = self.pack.as_deref();
+        if self.deluxe || path.is_some() && !self.classic {
+            let source = Source::read_or(path, sokoban_levels::DELUXE)?;
+            level.map(|number| source.board(number)).transpose()?;
+            let levels = deluxe::levels_file(&source.pack).with_context(|| source.name.clone())?;
+            Ok(Game { assembly: deluxe::build()?, levels: Some(levels), source })
+        } else {
+            let source = Source::read_or(path, sokoban_levels::CLASSIC)?;
+            Ok(Game { assembly: build_classic(&source, level)?, levels: None, source })
+        }
+    }
+}
+
+fn build_classic(source: &Source, level: Option<usize>) -> Result<Assembly> {
+    match level {
+        Some(number) => {
+            classic::board(source.level(number)?)
+                .map_err(|why| anyhow!(source.unplayable(number, why)))?;
+        }
+        None => name_skipped_levels(source),
+    }
+    let built =
+        classic::build(&source.pack, level.unwrap_or(1)).with_context(|| source.name.clone())?;
+    if let Some(number) = built.left_out_from {
+        warn(format_args!(
+            "{}: the classic game has no room for the levels from {number} on. \
+             Play them with --level {number}, or with --deluxe",
+            source.name
+        ));
+    }
+    Ok(built.program)
+}
+
+fn name_skipped_levels(source: &Source) {
+    let levels = source.levels();
+    let mut skipped =
+        levels.filter_map(|(number, level)| Some((number, classic::board(level).err()?)));
+    for (number, why) in skipped.by_ref().take(LEVELS_NAMED) {
+        warn(source.unplayable(number, why));
+    }
+    if let more @ 1.. = skipped.count() {
+        warn(format_args!("{}: nor can {more} more", source.name));
+    }
+}
+
+/// An edition with its levels.
+pub struct Game {
+    pub assembly: Assembly,
+    /// The deluxe edition's levels file. The classic game holds its levels itself.
+    pub levels: Option<Vec<u8>>,
+    pub source: Source,
+}
+
+/// The game as the emulated PC loads it, with its levels file if it has one.
+pub fn program(assembly: &Assembly, levels: Option<Vec<u8>>, tail: &str) -> Program {
+    let program =
+        Program::new(PROGRAM, assembly.image()).symbols(&assembly.symbol_map()).args(tail);
+    match levels {
+        Some(levels) => program.private_file(deluxe::LEVELS_FILE, levels),
+        None => program,
+    }
+}
+
+/// Writes a file, and any folder it needs. Errors name it.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    let written = folder.and_then(|()| fs::write(path, bytes));
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+#[derive(clap::Args)]
+pub struct Build {
+    #[command(flatten)]
+    edition: Edition,
+
+    /// The folder for SOKOBAN.COM, .LST and .MAP, and the boot floppy .IMG (classic) or the levels .DAT (deluxe)
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl Build {
+    pub fn run(self) -> Result<ExitCode> {
+        let Game { assembly, levels, .. } = self.edition.build(None)?;
+        let image = assembly.image();
+        let companion = match levels {
+            Some(levels) => (deluxe::LEVELS_FILE, levels),
+            None => ("SOKOBAN.IMG", classic::floppy(&image)?),
+        };
+        let listing = ("SOKOBAN.LST", assembly.listing().into());
+        let map = ("SOKOBAN.MAP", assembly.symbol_map().into());
+        for (name, bytes) in [(PROGRAM, image), companion, listing, map] {
+            let path = self.out.join(name);
+            write(&path, bytes)?;
+            dos_sokoban::print(&format!("wrote {}\n", dos_sokoban::printable(path.display())))?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

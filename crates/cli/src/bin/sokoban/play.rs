@@ -1,0 +1,101 @@
+//! `sokoban` with no command: plays the game.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result};
+use dos_shim::Program;
+use dos_sokoban::{Ending, Session, SessionArgs};
+use sokoban_game::deluxe;
+
+use crate::game::{self, Edition, Game, PROGRAM};
+use crate::source::{Data, level_number};
+use crate::warn;
+
+#[derive(clap::Args)]
+pub struct Play {
+    #[command(flatten)]
+    edition: Edition,
+
+    /// Go straight to this level, counting from 1
+    #[arg(long, value_name = "N", value_parser = level_number)]
+    level: Option<usize>,
+
+    #[command(flatten)]
+    data: Data,
+
+    #[command(flatten)]
+    session: SessionArgs,
+}
+
+impl Play {
+    pub fn run(self) -> Result<ExitCode> {
+        let game = self.edition.build(self.level)?;
+        self.session.require_terminal()?;
+        let mut tail = Vec::from_iter(self.level.map(|number| number.to_string()));
+        let mut drive = None;
+        if game.levels.is_some() {
+            if self.session.keys.is_some() && self.data.data.is_none() {
+                tail.push(deluxe::NO_PROGRESS.into());
+            } else {
+                let not_saved =
+                    |error: &_| warn(format_args!("progress cannot be saved: {error:#}"));
+                drive = self.data.create().inspect_err(not_saved).ok();
+            }
+        }
+        let tail = tail.join(" ");
+        let script_start =
+            self.prepare_recording(&game, drive.as_deref())? + &format!("run {PROGRAM} {tail}");
+        let mut program = game::program(&game.assembly, game.levels, &tail);
+        if let Some(folder) = drive {
+            program = program.drive(folder);
+        }
+        run(program, self.session, script_start)
+    }
+
+    /// Writes what a recording needs beside its script, and returns the lines that go before `run`.
+    fn prepare_recording(&self, game: &Game, data: Option<&Path>) -> Result<String> {
+        let (Some(folder), Some(script)) = (self.session.script_folder()?, &self.session.record)
+        else {
+            return Ok(String::new());
+        };
+        game::write(&folder.join(PROGRAM), game.assembly.image())?;
+        let Some(levels) = &game.levels else {
+            return Ok(String::new());
+        };
+        // A folder of its own, so that no other script's progress, nor a player's, is overwritten.
+        let name = PathBuf::from(script.file_name().unwrap_or_default()).with_extension("drive");
+        let drive = folder.join(&name);
+        game::write(&drive.join(deluxe::LEVELS_FILE), levels)?;
+        for file in deluxe::progress_files(&game.source.pack) {
+            let copy = drive.join(&file);
+            match data.and_then(|data| fs::read(data.join(&file)).ok()) {
+                Some(bytes) => game::write(&copy, bytes)?,
+                None if copy.exists() => {
+                    fs::remove_file(&copy).with_context(|| copy.display().to_string())?
+                }
+                None => {}
+            }
+        }
+        Ok(format!("drive {}\n", name.display()))
+    }
+}
+
+/// Runs the game in the terminal, or from a key list.
+pub fn run(program: Program, args: SessionArgs, script_start: String) -> Result<ExitCode> {
+    let session = Session {
+        args,
+        title: "Sokoban".into(),
+        is_game: true,
+        script_start,
+        ..Session::default()
+    };
+    Ok(match session.run(program)? {
+        Ending::Waiting | Ending::Exited(0) => ExitCode::SUCCESS,
+        Ending::Exited(_) | Ending::LimitReached => ExitCode::FAILURE,
+        Ending::Signal(signal) => ExitCode::from(128 + signal as u8),
+    })
+}

@@ -1,0 +1,88 @@
+//! Where the levels and the progress come from.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
+use sokoban_packs::{Board, Level, Pack, printable};
+
+/// A pack, with the name that messages give it.
+pub struct Source {
+    pub name: String,
+    pub pack: Pack,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Source> {
+        let mut pack = Pack::read(path)?;
+        if pack.title.is_empty() {
+            pack.title = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
+        }
+        Ok(Source { name: path.display().to_string(), pack })
+    }
+
+    /// The pack at `path`, or else the one in the text `built_in`.
+    pub fn read_or(path: Option<&Path>, built_in: &str) -> Result<Source> {
+        match path {
+            Some(path) => Source::read(path),
+            None => Ok(Source {
+                name: "the built-in pack".into(),
+                pack: Pack::parse(built_in.as_bytes())?,
+            }),
+        }
+    }
+
+    /// The levels with their numbers.
+    pub fn levels(&self) -> impl Iterator<Item = (usize, &Level)> {
+        (1..).zip(&self.pack.levels)
+    }
+
+    pub fn level(&self, number: usize) -> Result<&Level> {
+        let (name, count) = (&self.name, self.pack.levels.len());
+        let level = self.pack.levels.get(number - 1);
+        level.with_context(|| {
+            format!("there is no level {number}: the last level of {name} is {count}")
+        })
+    }
+
+    /// The board of level `number`, or why there is none to play.
+    pub fn board(&self, number: usize) -> Result<&Board> {
+        let board = self.level(number)?.board.as_ref();
+        board.map_err(|problem| anyhow!(self.unplayable(number, problem)))
+    }
+
+    pub fn unplayable(&self, number: usize, why: impl std::fmt::Display) -> String {
+        format!("{}: level {number} cannot be played: {why}", self.name)
+    }
+}
+
+/// Parses `--level`.
+pub fn level_number(text: &str) -> Result<usize, &'static str> {
+    let number = text.parse().ok().filter(|&number| number > 0);
+    number.ok_or("levels are numbered from 1")
+}
+
+#[derive(clap::Args)]
+pub struct Data {
+    /// Keep the deluxe edition's progress here instead of in your data folder
+    #[arg(long, value_name = "DIR")]
+    pub data: Option<PathBuf>,
+}
+
+impl Data {
+    pub fn folder(&self) -> Result<PathBuf> {
+        let Some(folder) = &self.data else {
+            let home = choose_native_strategy().context("there is no data folder: give --data")?;
+            return Ok(home.data_dir().join("dos-sokoban"));
+        };
+        Ok(folder.clone())
+    }
+
+    /// The folder, made if need be.
+    pub fn create(&self) -> Result<PathBuf> {
+        let folder = self.folder()?;
+        std::fs::create_dir_all(&folder)
+            .with_context(|| format!("cannot make {}", folder.display()))?;
+        Ok(folder)
+    }
+}

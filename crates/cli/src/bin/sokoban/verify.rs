@@ -1,0 +1,125 @@
+//! `sokoban verify`: the 8086 game plays a solution and says how it ends.
+
+use std::{
+    io::{self, Read},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use dos_shim::State;
+use dos_sokoban::{SessionArgs, has_terminal, print};
+use sokoban_game::{Assembly, deluxe};
+use sokoban_packs::lurd::{self, Direction};
+use sokoban_packs::{Level, MAX_BYTES, Pack};
+
+use crate::source::{Data, Source, level_number};
+use crate::{game, play, status, warn};
+
+#[derive(clap::Args)]
+pub struct Verify {
+    /// A file of levels: XSB, TXT, SOK or SLC
+    pack: PathBuf,
+
+    /// Moves as LURD text, such as rrU3(dL), or - for standard input [default: the solutions in PACK]
+    #[arg(requires = "level")]
+    solution: Option<String>,
+
+    /// The level, counting from 1
+    #[arg(long, value_name = "N", value_parser = level_number)]
+    level: Option<usize>,
+
+    /// Show the solution being played
+    #[arg(long, requires = "level")]
+    watch: bool,
+
+    /// Keep what solves a level as your progress
+    #[arg(long)]
+    save: bool,
+
+    #[command(flatten)]
+    data: Data,
+}
+
+impl Verify {
+    pub fn run(self) -> Result<ExitCode> {
+        let source = Source::read(&self.pack)?;
+        self.level.map(|number| source.board(number)).transpose()?;
+        ensure!(
+            !self.watch || has_terminal(),
+            "--watch needs a terminal for its keys: give the solution as an argument"
+        );
+        let given = self.solution.as_deref().map(read_solution).transpose()?;
+        let drive = self.save.then(|| self.data.create()).transpose()?;
+        let assembly = deluxe::build()?;
+        let (mut tried, mut passed) = (false, true);
+        for (number, level) in source.levels() {
+            if level.board.is_err() || self.level.is_some_and(|chosen| chosen != number) {
+                continue;
+            }
+            let from_pack = level.solutions().take_while(|_| given.is_none());
+            for moves in given.clone().into_iter().chain(from_pack) {
+                if self.watch {
+                    watch(&assembly, &source.pack, number, &moves)?;
+                }
+                let (solved, lines) = replay(&assembly, level, &moves, drive.as_deref())?;
+                let mut lines = lines.trim_end().lines().map(str::trim_end);
+                let label =
+                    if self.level.is_none() { format!("level {number}: ") } else { String::new() };
+                print(&format!("{label}{}\n", lines.next().unwrap_or_default()))?;
+                lines.for_each(|remark| warn(format_args!("{label}{remark}")));
+                (tried, passed) = (true, passed && solved);
+            }
+        }
+        ensure!(
+            tried,
+            "{} has no solution to verify: give one with --level N SOLUTION",
+            source.name
+        );
+        Ok(status(passed))
+    }
+}
+
+fn read_solution(argument: &str) -> Result<Vec<Direction>> {
+    if argument != "-" {
+        let hint =
+            if Path::new(argument).is_file() { " (to read a file, give - < FILE)" } else { "" };
+        return lurd::parse(argument).with_context(|| format!("the solution{hint}"));
+    }
+    let mut bytes = Vec::new();
+    io::stdin().take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).context("standard input")?;
+    ensure!(
+        bytes.len() <= MAX_BYTES,
+        "standard input: longer than the limit of {} MiB",
+        MAX_BYTES >> 20
+    );
+    lurd::parse(&encoding_rs::UTF_8.decode(&bytes).0).context("standard input")
+}
+
+/// Whether the game reports success, and what it printed.
+fn replay(
+    assembly: &Assembly,
+    level: &Level,
+    moves: &[Direction],
+    drive: Option<&Path>,
+) -> Result<(bool, String)> {
+    let alone = Pack { levels: vec![level.clone()], ..Pack::default() };
+    let levels = Some(deluxe::levels_file_with(&alone, 1, moves)?);
+    let program = match drive {
+        Some(folder) => {
+            game::program(assembly, levels, &format!("1 {}", deluxe::VERIFY_AND_SAVE)).drive(folder)
+        }
+        None => game::program(assembly, levels, &format!("1 {}", deluxe::VERIFY)),
+    };
+    let mut machine = program.start()?;
+    match machine.settle()? {
+        State::Exited(status) => Ok((status == 0, machine.screen().text())),
+        state => bail!("the game did not finish: {state:?}"),
+    }
+}
+
+fn watch(assembly: &Assembly, pack: &Pack, number: usize, moves: &[Direction]) -> Result<ExitCode> {
+    let levels = deluxe::levels_file_with(pack, number, moves)?;
+    let program = game::program(assembly, Some(levels), &format!("{number} {}", deluxe::WATCH));
+    play::run(program, SessionArgs::default(), String::new())
+}

@@ -1,0 +1,274 @@
+//! Progress is kept, whatever happens to the game, its files or the disk.
+
+use std::{fs, path::PathBuf, process::Command, thread, time::Duration};
+
+use rustix::process::Signal;
+
+use super::{CORRIDOR, Player, arrows, assert_lacks, assert_shows, press, start_deluxe};
+use crate::support::{Pty, SOKOBAN, run};
+
+const RIGHT: &str = "\x1b[C";
+/// Here the fewest moves and the fewest pushes are different solutions.
+const ROOM: &str = "#######\n#     #\n#  .  #\n#     #\n#  $  #\n#  @  #\n#######\n";
+
+/// Corridors, of which level N takes N pushes.
+fn corridors(count: usize) -> String {
+    (0..count).map(|gap| format!("#@${}.#\n\n", " ".repeat(gap))).collect()
+}
+
+fn files(player: &Player, extension: &str) -> Vec<PathBuf> {
+    let paths =
+        fs::read_dir(player.path("data/PROGRESS")).unwrap().map(|file| file.unwrap().path());
+    paths.filter(|path| path.extension().unwrap() == extension).collect()
+}
+
+/// The move lists that `export` writes. It must find no damage.
+fn exported(player: &Player) -> Vec<String> {
+    let export = player.run("export pack.xsb --data data");
+    assert_lacks(&export.stderr, "damaged");
+    let is_moves =
+        |line: &&str| !line.is_empty() && line.chars().all(|letter| "lurdLURD".contains(letter));
+    export.stdout.lines().filter(is_moves).map(Into::into).collect()
+}
+
+#[test]
+fn a_position_resumes_with_its_history() {
+    let player = Player::with(CORRIDOR);
+    player.play(1, "right right u r esc 4");
+    assert_shows(&player.play(1, ""), &["Moves: 2 "]);
+    assert_shows(&player.play(1, "u"), &["Moves: 1 "]);
+    assert_shows(&player.play(1, "r"), &["Moves: 2 "]);
+    player.play(1, "right");
+    assert_shows(&player.play(1, ""), &["Moves: 0 ", "Best: 3 moves, 3 pushes"]);
+}
+
+#[test]
+fn the_files_are_as_the_manual_says() {
+    let player = Player::with(CORRIDOR);
+    player.play(1, "right left u");
+    let read = |name| fs::read_to_string(player.path("data/PROGRESS").join(name)).unwrap();
+    let manual = include_str!("../../docs/progress.md");
+    assert_shows(manual, &[&read("RVJQ9LJ3.POS").replace('\r', "")]);
+    player.play(1, "right right");
+    assert_shows(manual, &[&read("RVJQ9LJ3.SOL").replace('\r', "")]);
+}
+
+#[test]
+fn the_best_by_moves_and_by_pushes_are_both_kept() {
+    let player = Player::with(ROOM);
+    let (few_pushes, few_moves) = ("lrlrlrlrlrlrlrlrlrlrUU", "UluRdrUruL");
+    for moves in [few_pushes, few_moves, "lrlrlrlrlrlrlrlrlrlrlrUU"] {
+        assert_shows(&player.play(1, &arrows(moves)), &["Solved"]);
+    }
+    assert_eq!(exported(&player), [few_moves, few_pushes]);
+    assert_shows(&player.play(1, "esc 2"), &["√    1", "10      2║"]);
+    assert_shows(&player.play(1, "w wait:3s"), &["move 10 of 10"]);
+    assert_shows(&player.play(1, "up up"), &["New best!"]);
+    assert_lacks(&player.play(1, "up up"), "New best!");
+    assert_eq!(exported(&player), ["UU"]);
+}
+
+#[test]
+fn renaming_and_reordering_a_pack_loses_nothing() {
+    let player = Player::with(corridors(3));
+    player.play(1, "right enter pgdn right");
+    assert_shows(
+        &player.run("pack.xsb --data data --keys 1").stdout,
+        &["Level 3 of 3", "Moves: 1 "],
+    );
+    fs::write(player.path("pack.xsb"), "; New\n  #@$.#\n\n#@$  .#\n").unwrap();
+    assert_shows(&player.play(1, ""), &["Best: 1 move, 1 push"]);
+    fs::write(player.path("other.xsb"), "#@$.#\n\n#@$  .#\n\n#@$ .#\n").unwrap();
+    assert_shows(
+        &player.run("other.xsb --data data --keys 1").stdout,
+        &["Level 2 of 3", "Moves: 1 "],
+    );
+}
+
+#[test]
+fn keys_without_a_data_folder_touch_no_progress() {
+    let player = Player::with(CORRIDOR);
+    assert_lacks(&player.run("pack.xsb --level 1 --keys right").stdout, "cannot be saved");
+    assert_eq!(fs::read_dir(&player.0).unwrap().count(), 1);
+}
+
+#[test]
+fn ctrl_c_and_signals_keep_the_position_in_the_data_folder() {
+    let player = Player::with(corridors(9));
+    for (moves, signal) in [(1, None), (2, Some(Signal::HUP)), (3, Some(Signal::KILL)), (4, None)] {
+        let mut pty = Pty::spawn(&mut player.command("pack.xsb --level 9"), 24, 80);
+        pty.wait_for(&format!("Moves: {} ", moves - 1));
+        pty.send(RIGHT);
+        pty.wait_for(&format!("Moves: {moves} "));
+        match signal {
+            Some(signal) => pty.signal(signal),
+            None => pty.send("\x03"),
+        }
+        pty.wait_for_exit();
+    }
+    assert!(
+        !cfg!(target_os = "linux") || player.path(".local/share/dos-sokoban/PROGRESS").is_dir()
+    );
+}
+
+#[test]
+fn a_kill_at_any_moment_loses_no_solution() {
+    const LEVELS: usize = 30;
+    let player = Player::with(corridors(LEVELS));
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut solved = 0;
+    while solved < LEVELS - 1 {
+        let line = format!("pack.xsb --data data --level {}", solved + 1);
+        let mut pty = Pty::spawn(&mut player.command(&line), 24, 80);
+        pty.wait_for("Moves: ");
+        assert_lacks(&pty.screen().contents(), "PROGRESS");
+        let keys = |level| RIGHT.repeat(level) + "\r";
+        pty.send(&(solved + 1..=solved + 4).map(keys).collect::<String>());
+        thread::sleep(Duration::from_micros(random.u64(..500 * (solved as u64 + 10))));
+        pty.signal(Signal::KILL);
+        pty.wait_for_exit();
+        let title = pty.screen().contents();
+        let shown: usize = title.split(' ').nth(2).and_then(|word| word.parse().ok()).unwrap_or(0);
+        let kept = exported(&player);
+        assert!(kept.len() >= solved && kept.len() + 1 >= shown, "{} kept:\n{title}", kept.len());
+        assert!((1..).zip(&kept).all(|(level, moves)| *moves == "R".repeat(level)));
+        solved = kept.len();
+    }
+}
+
+#[test]
+fn a_file_cut_at_any_byte_keeps_its_whole_lines_and_takes_more() {
+    let player = Player::with(ROOM);
+    player.play(1, &arrows("lrlrUU"));
+    let file = &files(&player, "SOL")[0];
+    let first = fs::read(file).unwrap().len();
+    player.play(1, &arrows("lrUU"));
+    let whole = fs::read(file).unwrap();
+    for length in 0..whole.len() - 2 {
+        fs::write(file, &whole[..length]).unwrap();
+        let start = || start_deluxe(ROOM, "1", Some(&player.path("data")));
+        let mut machine = start();
+        assert_eq!(
+            machine.screen().text().contains("Best: 6 moves"),
+            length >= first - 2,
+            "{length}"
+        );
+        press(&mut machine, "up up");
+        assert!(fs::read(file).unwrap().starts_with(&whole[..length]));
+        assert_shows(&start().screen().text(), &["Best: 2 moves"]);
+    }
+}
+
+#[test]
+fn damaged_files_are_reported_and_never_overwritten() {
+    let player = Player::with(corridors(3));
+    player.play(2, "right right enter right");
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut damaged = Vec::new();
+    for file in [files(&player, "SOL"), files(&player, "POS")].concat() {
+        // Longer than the game's buffer, with no line end in it.
+        let mut bytes: Vec<u8> = (0..70_000).map(|_| random.u8(b' '..)).collect();
+        bytes.push(b'\n');
+        bytes.extend(fs::read(&file).unwrap());
+        fs::write(&file, &bytes).unwrap();
+        damaged.push((file, bytes));
+    }
+    assert_shows(&player.play(3, ""), &["Moves: 1 ", ".POS is damaged"]);
+    assert_shows(&player.play(2, ""), &["Best: 2 moves", ".SOL is damaged"]);
+    player.play(3, "right right");
+    assert_shows(&player.play(3, ""), &["Moves: 0 ", "Best: 3 moves"]);
+    assert!(damaged.iter().all(|(file, bytes)| fs::read(file).unwrap().starts_with(bytes)));
+    let export = player.run("export pack.xsb --data data");
+    assert_shows(&export.stderr, &[".SOL:1: damaged"]);
+    assert_shows(&export.stdout, &["\nRR\n", "\nRRR\n"]);
+}
+
+#[test]
+fn a_changed_move_fails_the_check_sums() {
+    let player = Player::with(ROOM);
+    player.play(1, &arrows("lrUU"));
+    let file = &files(&player, "SOL")[0];
+    fs::write(file, fs::read_to_string(file).unwrap().replace("lrUU", "rlUU")).unwrap();
+    let screen = player.play(1, "");
+    assert_shows(&screen, &["is damaged"]);
+    assert_lacks(&screen, "Best");
+    assert_eq!(player.run("export pack.xsb --data data").stdout, "");
+}
+
+#[test]
+fn a_newer_version_is_refused_and_left_alone() {
+    let player = Player::with(ROOM);
+    player.play(1, &arrows("lrUU"));
+    let file = &files(&player, "SOL")[0];
+    let newer = fs::read_to_string(file).unwrap().replace("progress 1", "progress 12");
+    fs::write(file, &newer).unwrap();
+    assert_shows(&player.play(1, "up up"), &["Solved", "is from a newer version"]);
+    assert_eq!(fs::read_to_string(file).unwrap(), newer);
+    let export = player.run("export pack.xsb --data data");
+    assert_eq!(export.status, 1);
+    assert_shows(&export.stderr, &["version 12 is newer"]);
+}
+
+#[test]
+fn a_full_disk_is_reported_and_spoils_nothing() {
+    let player = Player::with(ROOM);
+    let long = "lr".repeat(230) + "UU";
+    player.play(1, &arrows(&long));
+    // No file may pass 512 bytes, so the next solution is written only in part.
+    let limited =
+        r#"trap "" XFSZ; ulimit -f 1; exec "$0" pack.xsb --data data --level 1 --keys "$1""#;
+    let played =
+        run(Command::new("sh").args(["-c", limited, SOKOBAN, "up up"]).current_dir(&player.0));
+    assert_shows(&played.stdout, &["Solved", "the disk is full"]);
+    assert_eq!(exported(&player).concat(), long);
+    assert_shows(&player.play(1, "up"), &["Solved in 2 moves"]);
+    assert_eq!(exported(&player), ["UU"]);
+}
+
+#[test]
+fn where_saving_is_impossible_the_game_says_so_and_plays() {
+    let player = Player::with(CORRIDOR);
+    fs::write(player.path("data"), "not a folder").unwrap();
+    let played =
+        run(player.command("pack.xsb --data data --keys").arg("1 right esc 1 right right"));
+    assert_eq!(played.status, 0);
+    assert_shows(&played.stdout, &["Solved in 3 moves", "Progress cannot be saved"]);
+    assert_eq!(player.run("verify pack.xsb --level 1 RRR --save --data data").status, 1);
+}
+
+#[test]
+fn two_games_on_one_level_take_turns_without_mixing_their_moves() {
+    let data = tempfile::tempdir().unwrap();
+    let start = || start_deluxe(ROOM, "1", Some(data.path()));
+    let (mut one, mut other) = (start(), start());
+    press(&mut one, "left left");
+    press(&mut other, "right right up");
+    let last = press(&mut one, "up");
+    assert_eq!(start().screen().cells[..22], last.cells[..22]);
+}
+
+#[test]
+fn games_that_run_at_once_keep_all_their_solutions() {
+    let player = Player::with(ROOM);
+    thread::scope(|scope| {
+        for detours in 0..6 {
+            let moves =
+                if detours == 0 { "UluRdrUruL".into() } else { "lr".repeat(4 + detours) + "UU" };
+            let player = &player;
+            scope.spawn(move || player.play(1, &format!("space {}", arrows(&moves))));
+        }
+    });
+    assert_eq!(exported(&player), ["UluRdrUruL", "lrlrlrlrlrUU"]);
+}
+
+#[test]
+fn a_position_stays_small_however_long_it_is_played() {
+    let player = Player::with(ROOM);
+    player.play(1, &format!("left {}", "up u ".repeat(1500)));
+    assert!(files(&player, "POS").iter().all(|file| fs::metadata(file).unwrap().len() < 9000));
+    // As if the game had been killed between deleting a file and renaming its replacement.
+    for file in files(&player, "POS") {
+        fs::rename(&file, file.with_extension("NEW")).unwrap();
+    }
+    assert_shows(&player.play(1, "r"), &["Moves: 2 "]);
+}

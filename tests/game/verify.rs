@@ -1,0 +1,95 @@
+//! `sokoban verify` and `sokoban export`.
+
+use std::fs::{self, File};
+
+use super::{CORRIDOR, DOOR, Player, assert_shows};
+use crate::support::{Pty, run};
+
+#[test]
+fn verify_says_how_a_solution_ends() {
+    let on_goal = "######\n#    #\n#+$  #\n######\n";
+    for (level, moves, status, result) in [
+        (CORRIDOR, "3r", 0, "solved in 3 moves, 3 pushes"),
+        ("#@$.#\n", "R", 0, "solved in 1 move, 1 push"),
+        (on_goal, "urrdL", 0, "solved in 5 moves, 1 push"),
+        (DOOR, "Rdrr", 0, "solved in 4 moves, 1 push"),
+        (DOOR, "R", 1, "not solved: after move 1, the door is open but the man has not left"),
+        (DOOR, "drrr", 1, "not solved: move 4 is blocked"),
+        (CORRIDOR, "RuR", 1, "not solved: move 2 is blocked"),
+        ("#.@$ #\n", "l", 1, "not solved: after move 1, goals hold 0 of 1 box"),
+        ("#@ * #\n", "r", 1, "not solved: after move 1, no box has been pushed"),
+    ] {
+        let verified = Player::with(level).run(&format!("verify pack.xsb --level 1 {moves}"));
+        assert_eq!(
+            (verified.status, verified.stdout.trim_end(), &*verified.stderr),
+            (status, result, "")
+        );
+    }
+}
+
+#[test]
+fn moves_after_the_end_are_left_out_with_a_remark() {
+    let verified = Player::with(CORRIDOR).run("verify pack.xsb --level 1 RRRll");
+    assert_eq!((verified.status, &*verified.stdout), (0, "solved in 3 moves, 3 pushes\n"));
+    assert_shows(&verified.stderr, &["left out 2 more moves"]);
+}
+
+#[test]
+fn the_longest_solution_is_read_from_standard_input_and_saved() {
+    let player = Player::with("#  @$ .#\n");
+    let utf16 = "\u{FEFF}29\r\n999(lr)\r\nRR\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    fs::write(player.path("moves"), utf16.collect::<Vec<_>>()).unwrap();
+    let mut command = player.command("verify pack.xsb --level 1 - --save --data data");
+    let verified = run(command.stdin(File::open(player.path("moves")).unwrap()));
+    assert_eq!(verified.stdout, "solved in 60000 moves, 2 pushes\n");
+    assert_shows(&player.play(1, ""), &["Best: 60000 moves, 2 pushes"]);
+}
+
+#[test]
+fn bad_and_absurd_solutions_are_refused() {
+    let player = Player::with(CORRIDOR);
+    for (moves, why) in [
+        ("RxR", "column 2: 'x' is not a move"),
+        ("60001r", "limit of 60000 moves"),
+        ("99999999999999999999(9999999999(r))", "limit of 60000 moves"),
+        ("pack.xsb", "- < FILE"),
+    ] {
+        let refused = player.run(&format!("verify pack.xsb --level 1 {moves}"));
+        assert_eq!((refused.status, &*refused.stdout), (1, ""));
+        assert_shows(&refused.stderr, &[why]);
+    }
+    let endless =
+        run(player.command("verify pack.xsb --level 1 -").stdin(File::open("/dev/zero").unwrap()));
+    assert_shows(&endless.stderr, &["limit of 32 MiB"]);
+}
+
+#[test]
+fn solutions_go_out_as_sok_and_come_back_in() {
+    let player = Player::with(format!("{CORRIDOR}\n#@$ .#\n\n{DOOR}"));
+    assert_eq!(player.run("export pack.xsb --data data").status, 1);
+    player.run("verify pack.xsb --level 1 rrr --save --data data");
+    player.run("verify pack.xsb --level 2 rr --data data");
+    player.play(3, "right down right right");
+    let exported = player.run("export pack.xsb --data data").stdout;
+    assert_shows(
+        &exported,
+        &["Solution 3/3\nRRR\n", "Title: Door\nDoor: 3,5\n", "Solution 4/1\nRdrr\n"],
+    );
+    fs::write(player.path("solved.sok"), &exported).unwrap();
+    let imported = player.run("verify solved.sok --save --data other");
+    assert_eq!(
+        imported.stdout,
+        "level 1: solved in 3 moves, 3 pushes\nlevel 2: solved in 4 moves, 1 push\n"
+    );
+    assert_eq!(player.run("export pack.xsb --data other").stdout, exported);
+}
+
+#[test]
+fn watch_shows_the_solution_and_then_its_result() {
+    let player = Player::with(DOOR);
+    let mut pty = Pty::spawn(&mut player.command("verify pack.xsb --level 1 Rdrr --watch"), 24, 80);
+    pty.wait_for("move 4 of 4");
+    pty.send("\x1b");
+    assert_eq!(pty.wait_for_exit(), 0);
+    assert_shows(&pty.screen().contents(), &["solved in 4 moves, 1 push"]);
+}
