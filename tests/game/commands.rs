@@ -49,7 +49,7 @@ fn mistakes_get_a_reason_and_their_exit_status() {
 
 #[test]
 fn absurd_packs_are_refused_within_the_memory_limit() {
-    let huge = "100#|#@$.95-#|97(#98-#|)100#\n\n".repeat(7000);
+    let huge = "#@$.#\nSolution: 60000r\n\n".repeat(1200);
     for (levels, why) in [
         (Vec::new(), "no levels found"),
         (vec![0; 4096], "binary file"),

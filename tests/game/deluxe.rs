@@ -25,7 +25,7 @@ fn assert_board(screen: &Screen, model: &Model, live: &BTreeSet<Square>, place: 
         let is_goal = model.goals.contains(&square);
         let expected = match square {
             _ if square == model.man => '☻',
-            _ if model.door == Some(square) && model.boxes == model.goals => '░',
+            _ if model.door == Some(square) && model.boxes == model.goals => '▒',
             _ if model.door == Some(square) => '╬',
             _ if model.walls.contains(&square) => '┴',
             _ if model.boxes.contains(&square) && live.contains(&square) => '[',
@@ -58,7 +58,8 @@ fn undo_redo_restart_and_resuming_agree_with_the_model() {
         let (mut history, mut now) = (vec![first.clone()], 0_usize);
         for turn in 0..200 {
             let (key, moves) = match random.usize(..40) {
-                _ if history[now].is_solved() => ("u".into(), now - 1),
+                0..30 if history[now].is_solved() => ("u".into(), now - 1),
+                _ if history[now].is_solved() => ("space".into(), 0),
                 0..4 => {
                     (random.choice(["u", "U", "backspace"]).unwrap().into(), now.saturating_sub(1))
                 }
@@ -118,7 +119,7 @@ fn the_built_in_levels_are_played_through_by_their_solutions() {
 #[test]
 fn the_level_ends_225_ms_after_the_man_enters_the_door() {
     let mut machine = start_deluxe(DOOR, "1 /N", None);
-    assert_shows(&press(&mut machine, "right down right").text(), &["The door is open", "☻ ░░"]);
+    assert_shows(&press(&mut machine, "right down right").text(), &["The door is open", "☻ ▒▒"]);
     machine.send("right".parse().unwrap());
     machine.wait(Duration::from_millis(224)).unwrap();
     assert_lacks(&machine.screen().text(), "Solved");
@@ -129,7 +130,7 @@ fn the_level_ends_225_ms_after_the_man_enters_the_door() {
 #[test]
 fn no_box_enters_the_open_door() {
     let text = after("#####\n#@$.#\n#####\nDoor: 2,5\n", "right right");
-    assert_shows(&text, &["Moves: 1 ", "☻ []░░"]);
+    assert_shows(&text, &["Moves: 1 ", "☻ []▒▒"]);
 }
 
 #[test]

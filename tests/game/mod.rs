@@ -9,7 +9,7 @@ mod progress;
 mod scripts;
 mod verify;
 
-use std::{fs, path::Path, process::Command};
+use std::{fs, path::Path, process::Command, sync::LazyLock};
 
 use dos_shim::{Machine, Program, Screen, State};
 use dos_shim_snapshot::internal::{KeyList, Step};
@@ -28,8 +28,10 @@ fn pack(text: &str) -> Pack {
 /// The deluxe game on a pack, with its progress in `data`.
 fn start_deluxe(levels: &str, tail: &str, data: Option<&Path>) -> Machine {
     let file = sokoban_game::deluxe::levels_file(&pack(levels)).unwrap();
-    let image = sokoban_game::deluxe::build().unwrap().image();
-    let program = Program::new("SOKOBAN.COM", image).args(tail).private_file("SOKOBAN.DAT", file);
+    static IMAGE: LazyLock<Vec<u8>> =
+        LazyLock::new(|| sokoban_game::deluxe::build().unwrap().image());
+    let program =
+        Program::new("SOKOBAN.COM", IMAGE.clone()).args(tail).private_file("SOKOBAN.DAT", file);
     let program = data.into_iter().fold(program, Program::drive);
     let mut machine = program.start().unwrap();
     assert_eq!(machine.settle().unwrap(), State::Waiting);

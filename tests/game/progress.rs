@@ -1,6 +1,7 @@
 //! Progress is kept, whatever happens to the game, its files or the disk.
 
-use std::{fs, path::PathBuf, process::Command, thread, time::Duration};
+use std::time::{Duration, Instant};
+use std::{fs, path::PathBuf, process::Command, thread};
 
 use rustix::process::Signal;
 
@@ -122,15 +123,21 @@ fn a_kill_at_any_moment_loses_no_solution() {
         let mut pty = Pty::spawn(&mut player.command(&line), 24, 80);
         pty.wait_for("Moves: ");
         assert_lacks(&pty.screen().contents(), "PROGRESS");
+        // A level may resume part-way. Arrows left over once it is solved do nothing.
         let keys = |level| RIGHT.repeat(level) + "\r";
         pty.send(&(solved + 1..=solved + 4).map(keys).collect::<String>());
-        thread::sleep(Duration::from_micros(random.u64(..500 * (solved as u64 + 10))));
+        // A solution's file appears as its saving begins. Waiting for one aims the kill at the saving.
+        let begun = (solved + random.usize(1..=2)).min(LEVELS);
+        let start = Instant::now();
+        while files(&player, "SOL").len() < begun {
+            assert!(start.elapsed() < Duration::from_secs(60), "level {begun} is never saved");
+        }
+        thread::sleep(Duration::from_micros(random.u64(..2000) * random.u64(..2)));
         pty.signal(Signal::KILL);
         pty.wait_for_exit();
-        let title = pty.screen().contents();
-        let shown: usize = title.split(' ').nth(2).and_then(|word| word.parse().ok()).unwrap_or(0);
         let kept = exported(&player);
-        assert!(kept.len() >= solved && kept.len() + 1 >= shown, "{} kept:\n{title}", kept.len());
+        // Only the solution that was being written may be missing.
+        assert!(kept.len() >= solved.max(files(&player, "SOL").len() - 1));
         assert!((1..).zip(&kept).all(|(level, moves)| *moves == "R".repeat(level)));
         solved = kept.len();
     }

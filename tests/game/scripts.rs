@@ -1,13 +1,12 @@
 //! Runs `tests/scripts` with `dos-shim test`. After a first run, which builds the games beside
 //! the scripts, `dos-shim test tests/scripts --update` records their snapshots anew.
 
-use std::{fs, path::Path};
+use std::{fs, path::Path, process::Command};
 
-use dos_shim_snapshot::internal::throwaway_copy;
 use sokoban_game::{classic, deluxe};
 
 use super::{assert_shows, pack};
-use crate::support::{dos_shim, repository};
+use crate::support::{dos_shim, repository, run};
 
 #[test]
 fn the_snapshots_match() {
@@ -30,15 +29,17 @@ fn another_colour_in_print_box_des_fails_and_names_the_cell() {
     let address = map.lines().find_map(|line| line.strip_suffix(" printBoxDes")).unwrap();
     let mut image = program.image();
     let procedure = &mut image[usize::from_str_radix(address, 16).unwrap() - 0x100..];
-    let (yellow, bright_red) = (0x0E, 0x0C);
-    *procedure.iter_mut().find(|byte| **byte == yellow).unwrap() = bright_red;
+    let (yellow, light_red) = (0x0E, 0x0C);
+    *procedure.iter_mut().find(|byte| **byte == yellow).unwrap() = light_red;
 
-    let copy = throwaway_copy(&repository().join("tests/scripts/classic")).unwrap();
-    fs::write(copy.path().join("SOKOBAN.COM"), image).unwrap();
-    let tested = dos_shim([Path::new("test"), copy.path()]);
+    let scratch = tempfile::tempdir().unwrap();
+    let copy = scratch.path().join("scripts");
+    run(Command::new("cp").arg("-R").arg(repository().join("tests/scripts/classic")).arg(&copy));
+    fs::write(copy.join("SOKOBAN.COM"), image).unwrap();
+    let tested = dos_shim([Path::new("test"), &copy]);
     assert_eq!(tested.status, 1);
     assert_shows(
         &tested.stdout,
-        &["row 6, column 15: '◙' bright red on black, expected yellow on black"],
+        &["row 6, column 15: '◙' light red on black, expected yellow on black"],
     );
 }

@@ -162,11 +162,12 @@ module! { "list";
         dw KEY_RIGHT, pageDownKey;
         dw KEY_HOME, firstLevelKey;
         dw KEY_END, lastLevelKey;
-        dw KEY_ENTER, playLevel;
+        dw KEY_ENTER, playKey;
         dw KEY_ESC, menu;
         dw OTHER_KEY, digitKey;
     }
 
+    proc playKey { mov ax, [level]; jmp openLevel; }
     proc listUpKey { mov ax, -1; jmp moveSelection; }
     proc listDownKey { mov ax, 1; jmp moveSelection; }
     proc pageUpKey { mov ax, -PAGE; jmp moveSelection; }

@@ -81,7 +81,7 @@ module! { "solved";
     data bannerText { db "Solved in % move{s}, % push{es}", 0; dw played, pushes; }
     data newBestText { db "~New best!~", 0; }
     data lastLevelText { db "That was the last level. Well done!", 0; }
-    data solvedKeysText { db "~Enter~ Next level  ~U~ Undo  ~Esc~ Menu", 0; }
+    data solvedKeysText { db "~Enter~ Next level  ~U~ Undo  ~Space~ Restart  ~Esc~ Menu", 0; }
 
     /// Each key tries again to save a solution that could not be: the disk may have room by now.
     proc solvedTurn {
@@ -101,7 +101,7 @@ module! { "solved";
 
     data solvedKeys {
         dw KEY_ENTER, goOnKey;
-        dw b' ', goOnKey;
+        dw b' ', playAgainKey;
         dw KEY_PAGE_DOWN, goOnKey;
         dw b'u', playOnKey;
         dw KEY_BACKSPACE, playOnKey;
@@ -117,9 +117,19 @@ module! { "solved";
     }
 
     proc playOnKey {
+        call undoMove;
+        jmp stayOnLevel;
+    }
+
+    proc playAgainKey {
+        xor ax, ax;
+        call goToMove;
+        jmp stayOnLevel;
+    }
+
+    proc stayOnLevel {
         mov ax, [level];
         call saveBookmark;
-        call undoMove;
         call savePosition;
         jmp showLevel;
     }

@@ -24,7 +24,7 @@ module! { "tiles";
     data manTile { db "☻ ", 0; }
     data manOnGoalTile { db "☻♦", 0; }
     data shutDoorTile { db "╬╬", 0; }
-    data openDoorTile { db "░░", 0; }
+    data openDoorTile { db "▒▒", 0; }
 
     /// Draws whatever is on a square, the man aside.
     proc printSquare {

@@ -47,15 +47,13 @@ impl Edition {
 }
 
 fn build_classic(source: &Source, level: Option<usize>) -> Result<Assembly> {
-    match level {
-        Some(number) => {
-            classic::board(source.level(number)?)
-                .map_err(|why| anyhow!(source.unplayable(number, why)))?;
-        }
-        None => name_skipped_levels(source),
+    if let Some(number) = level {
+        classic::board(source.level(number)?)
+            .map_err(|why| anyhow!(source.unplayable(number, why)))?;
     }
-    let built =
-        classic::build(&source.pack, level.unwrap_or(1)).with_context(|| source.name.clone())?;
+    let first = level.unwrap_or(1);
+    name_skipped_levels(source, first);
+    let built = classic::build(&source.pack, first).with_context(|| source.name.clone())?;
     if let Some(number) = built.left_out_from {
         warn(format_args!(
             "{}: the classic game has no room for the levels from {number} on. \
@@ -66,15 +64,15 @@ fn build_classic(source: &Source, level: Option<usize>) -> Result<Assembly> {
     Ok(built.program)
 }
 
-fn name_skipped_levels(source: &Source) {
-    let levels = source.levels();
+fn name_skipped_levels(source: &Source, first: usize) {
+    let levels = source.levels().skip(first - 1);
     let mut skipped =
         levels.filter_map(|(number, level)| Some((number, classic::board(level).err()?)));
     for (number, why) in skipped.by_ref().take(LEVELS_NAMED) {
         warn(source.unplayable(number, why));
     }
     if let more @ 1.. = skipped.count() {
-        warn(format_args!("{}: nor can {more} more", source.name));
+        warn(format_args!("{}: {more} more cannot be played either", source.name));
     }
 }
 

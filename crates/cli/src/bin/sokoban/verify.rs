@@ -60,7 +60,10 @@ impl Verify {
             let from_pack = level.solutions().take_while(|_| given.is_none());
             for moves in given.clone().into_iter().chain(from_pack) {
                 if self.watch {
-                    watch(&assembly, &source.pack, number, &moves)?;
+                    let watched = watch(&assembly, &source.pack, number, &moves)?;
+                    if watched != ExitCode::SUCCESS {
+                        return Ok(watched);
+                    }
                 }
                 let (solved, lines) = replay(&assembly, level, &moves, drive.as_deref())?;
                 let mut lines = lines.trim_end().lines().map(str::trim_end);
