@@ -13,7 +13,7 @@ use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
     io::Errno,
     stdio::{stdin, stdout},
-    termios::{OptionalActions, Termios, tcgetattr, tcgetwinsize, tcsetattr},
+    termios::{OptionalActions, Termios, tcdrain, tcgetattr, tcgetwinsize, tcsetattr},
 };
 use signal_hook::{
     consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH},
@@ -108,8 +108,10 @@ impl Terminal {
 
     /// Shows `screen`, in one write of what has changed.
     pub fn draw(&mut self, screen: &Screen) {
-        let frame = self.painter.frame(screen);
-        self.write(&frame);
+        if ORIGINAL.lock().is_ok_and(|original| original.is_some()) {
+            let frame = self.painter.frame(screen);
+            self.write(&frame);
+        }
     }
 
     /// Rings the bell.
@@ -118,12 +120,13 @@ impl Terminal {
     }
 
     /// Gives the terminal back and stops the process, until the shell continues it.
+    /// The next [`wait`](Terminal::wait) takes the terminal again, unless the shell also said to end.
     pub fn suspend(&mut self) -> io::Result<()> {
         let stopped = Instant::now();
         restore();
         emulate_default_handler(SIGTSTP)?;
         self.started += stopped.elapsed();
-        self.enter()
+        Ok(())
     }
 
     /// Sleeps until something happens, or for `timeout` at most.
@@ -199,6 +202,8 @@ impl Terminal {
     }
 
     fn enter(&mut self) -> io::Result<()> {
+        // In the background this stops us, before we take the shell's own settings for the user's.
+        tcdrain(stdin())?;
         let mut settings = tcgetattr(stdin())?;
         let original = settings.clone();
         settings.make_raw();
