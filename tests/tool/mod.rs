@@ -1,5 +1,6 @@
 //! The `dos-shim` command and the terminal mirror.
 
+mod game_in_terminal;
 mod programs;
 mod record;
 mod run;

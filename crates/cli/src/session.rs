@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use dos_shim::{Key, Machine, Program, State};
+use dos_shim::{Machine, Program, State};
 use dos_shim_snapshot::internal::{
     KeyList, Step, duration_text, folder_of, parse_duration, snapshot_text,
 };
@@ -120,8 +120,6 @@ pub struct Session {
     pub is_game: bool,
     /// The lines of a recording up to and including `run`.
     pub script_start: String,
-    /// Keys to play in the terminal, at a pace that can be followed, in place of the user's.
-    pub demonstration: Vec<Key>,
 }
 
 impl Session {

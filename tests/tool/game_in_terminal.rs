@@ -1,0 +1,66 @@
+//! `sokoban` in a terminal.
+
+use std::process::Command;
+
+use dos_shim::Screen;
+use dos_shim_mirror::PALETTE;
+use dos_shim_snapshot::internal::parse_snapshot;
+use rustix::process::Signal;
+use vt100::Color;
+
+use crate::support::{Pty, SOKOBAN, sokoban};
+
+fn start() -> Pty {
+    let mut pty = Pty::spawn(&mut Command::new(SOKOBAN), 24, 80);
+    wait_for_screen(&mut pty, "");
+    assert!(!pty.is_restored());
+    pty
+}
+
+/// Waits until the terminal shows the screen that these keys give without one.
+fn wait_for_screen(pty: &mut Pty, keys: &str) {
+    let screen = parse_snapshot(&sokoban(["--keys", keys]).stdout, "stdout".as_ref()).unwrap();
+    pty.wait_until(|pty| shows(pty.screen(), &screen));
+}
+
+fn shows(terminal: &vt100::Screen, screen: &Screen) -> bool {
+    let rgb = |colour: u8| {
+        let [red, green, blue] = PALETTE[usize::from(colour)];
+        Color::Rgb(red, green, blue)
+    };
+    let mut cells = (0..24 * 80).zip(screen.cells.as_flattened());
+    terminal.cursor_position() == (screen.cursor.0.into(), screen.cursor.1.into())
+        && cells.all(|(index, cell)| {
+            let shown = terminal.cell(index / 80, index % 80).unwrap();
+            shown.contents() == cell.glyph().to_string()
+                && shown.bgcolor() == rgb(cell.attribute >> 4)
+                && (cell.glyph() == ' ' || shown.fgcolor() == rgb(cell.attribute & 0x0F))
+        })
+}
+
+#[test]
+fn the_terminal_shows_every_cell_and_is_restored_after_esc() {
+    let mut pty = start();
+    pty.send("\x1b[C\x1b[C\x1b[A");
+    wait_for_screen(&mut pty, "right right up");
+    pty.send("\x1b");
+    assert_eq!(pty.wait_for_exit(), 0);
+    assert!(pty.is_restored());
+    assert_eq!(pty.screen().contents(), "");
+}
+
+#[test]
+fn the_terminal_is_restored_after_sigterm_and_ctrl_c() {
+    let (mut terminated, mut interrupted) = (start(), start());
+    terminated.signal(Signal::TERM);
+    interrupted.send("\x03");
+    assert_eq!([terminated.wait_for_exit(), interrupted.wait_for_exit()], [143, 0]);
+    assert!(terminated.is_restored() && interrupted.is_restored());
+}
+
+#[test]
+fn ctrl_z_gives_the_terminal_back() {
+    let mut pty = start();
+    pty.send("\x1a");
+    pty.wait_until(|pty| pty.is_restored());
+}
