@@ -7,7 +7,7 @@ const ASCII_LOW: &[u8; 32] = b" @@.*&^*#o$mfdd*><|!PS=|^v><L-^v";
 const ASCII_HIGH: &[u8; 129] = b"^\
     CueaaaaceeeiiiAAEaAooouuyOUcLYPf\
     aiounNao?--24!<>:%%|++++++|+++++\
-    ++++-++++++++=+++++++++++++#_[]\"\
+    ++++-++++++++=#++++++++++++#_[]\"\
     aBGpSsutFOOd8fen=+><()/~o..vn2* ";
 
 /// The ASCII character nearest in look or meaning to one of code page 437.
@@ -33,6 +33,8 @@ mod tests {
         assert!((0..=255).map(ascii).all(|glyph| matches!(glyph, ' '..='~')));
         let squares = [0xDB, 0x0A, 0x03, 0x02, 0x20];
         assert_eq!(squares.map(ascii), ['#', '$', '.', '@', ' ']);
+        let deluxe_wall_and_doors = [0xC1, 0xCE, 0xB1];
+        assert_eq!(deluxe_wall_and_doors.map(ascii), ['+', '#', '%']);
         assert_eq!([0xB3, 0xBA, 0xC4, 0xCD].map(ascii), ['|', '|', '-', '=']);
     }
 }

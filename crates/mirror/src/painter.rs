@@ -143,6 +143,13 @@ impl Painter {
     }
 
     fn put(&mut self, out: &mut String, (row, column): (usize, usize), mut look: Look) {
+        // Sending the space between two words again is shorter than stepping over it.
+        if column > 0
+            && self.position == Some((row, column - 1))
+            && let Some(gap @ Look { glyph: ' ', .. }) = self.shown[row * self.size.1 + column - 1]
+        {
+            self.put(out, (row, column - 1), gap);
+        }
         self.move_to(out, (row, column));
         // A blank shows no foreground, so the one already selected will do.
         if let (' ', Some(selected)) = (look.glyph, self.ink) {
