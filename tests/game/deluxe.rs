@@ -197,6 +197,9 @@ fn the_list_pages_and_goes_to_a_typed_number() {
     shows("home", &["Page 1 of 1112 ══"]);
     shows("\"19999\"", &["\n Room 19999 "]);
     shows("\"73\" enter", &["Level 73 of 20000"]);
+    let screen = press(&mut machine, "esc 2 down down up");
+    let selected = (0..24).filter(|&row| screen.cells[row][1].attribute == 0x30);
+    assert_eq!(selected.collect::<Vec<_>>(), [4]);
 }
 
 #[test]

@@ -39,7 +39,7 @@ pub use source::{Item, Line, Module, Storage};
 
 /// What the source of a module uses: the macro, the registers and the size overrides.
 pub mod prelude {
-    pub use crate::link::{endOfVariables, startOfVariables};
+    pub use crate::link::startOfVariables;
     pub use crate::module;
     pub use crate::operand::registers::*;
     pub use crate::operand::{byte, pair, word};

@@ -141,7 +141,7 @@ module! { "control";
     }
 
     /// The status of a square. Beyond the edge is wall.
-    /// In: DX = square. Out: AL = status. Clobbers BX.
+    /// In: DX = square. Out: AL = status and, within the edge, BX = its index.
     proc judge {
         mov al, WALL;
         cmp dl, byte([boardSize]);

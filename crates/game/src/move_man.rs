@@ -4,6 +4,12 @@ use sokoban_asm::prelude::*;
 
 use crate::{board::*, control::*, draw::*, move_box::*};
 
+// The rows and the columns that a step adds. FFh is minus one.
+pub const STEP_UP: i32 = pair(0xFF, 0);
+pub const STEP_DOWN: i32 = pair(1, 0);
+pub const STEP_LEFT: i32 = pair(0, 0xFF);
+pub const STEP_RIGHT: i32 = pair(0, 1);
+
 module! { "move_man";
     /// Moves the man one square, pushing a box if there is room behind it.
     /// In: DX = the man, AL = `u`, `d`, `l` or `r`.
@@ -13,7 +19,6 @@ module! { "move_man";
     proc r#move {
         call stepOf;
         mov si, dx;
-        mov di, ax;
         call advance;
         call judge;
         cmp al, WALL;
@@ -66,23 +71,19 @@ module! { "move_man";
         jmp printMan;
     }
 
-    /// In: AL = `u`, `d`, `l` or `r`. Out: AX = the rows and columns to step.
+    /// In: AL = `u`, `d`, `l` or `r`. Out: DI = the step.
     proc stepOf {
-        cmp al, b'l';
-        je .left;
-        cmp al, b'r';
-        je .right;
+        mov di, STEP_UP;
         cmp al, b'u';
-        mov ax, pair(BACK, 0);
         je .done;
-        mov ah, 1;
+        mov di, STEP_LEFT;
+        cmp al, b'l';
+        je .done;
+        mov di, STEP_RIGHT;
+        cmp al, b'r';
+        je .done;
+        mov di, STEP_DOWN;
     .done:
-        ret;
-    .left:
-        mov ax, pair(0, BACK);
-        ret;
-    .right:
-        mov ax, pair(0, 1);
         ret;
     }
 
@@ -94,6 +95,3 @@ module! { "move_man";
         ret;
     }
 }
-
-/// Minus one, as a byte.
-const BACK: u8 = 0xFF;

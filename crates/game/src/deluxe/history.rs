@@ -115,7 +115,7 @@ module! { "history";
         push ax;
         or al, LOWER_CASE;
         call stepOf;
-        mov di, ax;
+        mov ax, di;
         mov si, [man];
         mov dx, si;
         sub dh, ah;

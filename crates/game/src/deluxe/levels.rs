@@ -1,24 +1,16 @@
 //! Reads SOKOBAN.DAT, which [`levels_file`](super::levels_file) describes.
 
 use sokoban_asm::prelude::*;
-use sokoban_packs::MAX_SIDE;
 
-use super::{history::*, levels_file::*, start::*};
-use crate::{board::*, init::*, pc::*};
-
-pub const MAX_SQUARES: usize = MAX_SIDE * MAX_SIDE;
-const MAX_BOARD: usize = BOARD_SQUARES as usize + MAX_SQUARES;
+use super::{boards::*, history::*, levels_file::*, start::*};
+use crate::{init::*, pc::*};
 
 module! { "levels";
-    override status: [u8; MAX_SQUARES];
-
     var levelsFile: u16;
     var levelCount: u16;
     var pack: [u8; ENTRY_SIZE];
     /// The entry of the level last read.
     var entry: [u8; ENTRY_SIZE];
-    /// Its board, or the reason that it has none.
-    var body: [u8; MAX_BOARD];
 
     proc openLevels {
         mov dx, levelsName;

@@ -11,6 +11,7 @@ const FIRST_ROW: u8 = 3;
 const TITLE_END: u8 = 29;
 const ROW_END: u8 = 41;
 const PANEL_ROWS: u8 = MESSAGE_ROW - 1;
+const DOUBLE_LINE: u8 = 0xCD;
 
 module! { "list";
     /// The level of the row being drawn.
@@ -35,6 +36,7 @@ module! { "list";
         mov ax, [levelCount];
         call pageOf;
         mov [pageCount], ax;
+        mov [page], 0;
         mov ax, [level];
         jmp selectLevel;
     }
@@ -72,19 +74,31 @@ module! { "list";
         jmp listTurn;
     }
 
-    /// In: AX = level.
+    /// Within a page only the two rows that change are drawn. In: AX = level.
     proc listTurn {
-        mov [level], ax;
         mov [trouble], 0;
+        xchg [level], ax;
+        mov [listed], ax;
+        mov ax, [level];
+        call pageOf;
+        cmp ax, [page];
+        je .samePage;
         call drawPage;
+        jmp .preview;
+    .samePage:
+        call drawListRow;
+        mov ax, [level];
+        mov [listed], ax;
+        call drawListRow;
+    .preview:
         call drawPreview;
         call bioskey;
         mov si, listKeys;
         jmp dispatch;
     }
 
+    /// In: AX, DX = the page and row of [level].
     proc drawPage {
-        call pageOf;
         mov [page], ax;
         mov ax, [level];
         sub ax, dx;
@@ -96,19 +110,20 @@ module! { "list";
         call fill;
         mov si, listHeadings;
         call sayAll;
-        mov dh, FIRST_ROW;
     .row:
-        mov dl, 1;
         call drawListRow;
         inc [listed];
-        inc dh;
-        cmp dh, PANEL_ROWS;
+        cmp dh, PANEL_ROWS - 1;
         jb .row;
         ret;
     }
 
-    /// Draws the row of level [listed] from cell DX. Keeps DH.
+    /// Draws the row of level [listed]. Out: DH = that row of the screen.
     proc drawListRow {
+        mov ax, [listed];
+        call pageOf;
+        xchg dh, dl;
+        add dx, at(FIRST_ROW, 1);
         mov ax, [listed];
         mov bx, DESKTOP;
         mov cl, ROW_END;
@@ -208,5 +223,3 @@ module! { "list";
         jmp selectLevel;
     }
 }
-
-const DOUBLE_LINE: u8 = 0xCD;

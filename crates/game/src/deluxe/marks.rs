@@ -2,7 +2,7 @@
 
 use sokoban_asm::prelude::*;
 
-use super::{history::*, levels::*, start::*};
+use super::{boards::*, history::*, start::*};
 use crate::{board::*, control::*, init::*, move_man::*};
 
 /// The man could walk here if no box were in his way.
@@ -11,9 +11,6 @@ pub const INSIDE: u8 = 1;
 pub const LIVE: u8 = 2;
 
 module! { "marks";
-    /// `INSIDE` and `LIVE` for each square, laid out like `status`.
-    var marks: [u8; MAX_SQUARES];
-
     /// Two flood fills. Their queue runs from ES:SI to ES:BP, and CL is the mark being spread.
     proc markSquares {
         mov dx, [boardSize];
@@ -65,13 +62,13 @@ module! { "marks";
     .next:
         cmp si, bp;
         je .done;
-        mov al, b'u';
+        mov di, STEP_UP;
         call markNeighbour;
-        mov al, b'd';
+        mov di, STEP_DOWN;
         call markNeighbour;
-        mov al, b'l';
+        mov di, STEP_LEFT;
         call markNeighbour;
-        mov al, b'r';
+        mov di, STEP_RIGHT;
         call markNeighbour;
         add si, 2;
         jmp .next;
@@ -79,15 +76,15 @@ module! { "marks";
         ret;
     }
 
-    /// In: AL = direction from the square at the head of the queue.
+    /// In: DI = a step from the square at the head of the queue.
     proc markNeighbour {
-        call stepOf;
-        mov di, ax;
         mov dx, [es | si];
         call advance;
         call judge;
         cmp al, WALL;
         je .done;
+        test [marks + bx], cl;
+        jnz .done;
         cmp cl, LIVE;
         jne markSquare;
         // A box comes from there only if the man has room to stand behind it.

@@ -6,9 +6,10 @@
 //! | `menu`, `list`, `preview`, `play`, `solved`, `watch` | a screen each |
 //! | `history`, `marks` | counters, door, undo, and squares that doom a box |
 //! | `tiles`, `view`, `screen`, `text`, `template` | drawing |
-//! | `levels` | reads the file that `levels_file` writes on the host |
+//! | `levels`, `boards` | reads the file that `levels_file` writes on the host |
 //! | `solutions`, `position`, `log`, `log_read`, `log_write` | progress, which `progress` reads on the host |
 
+mod boards;
 mod history;
 mod levels;
 mod levels_file;
@@ -77,6 +78,7 @@ pub fn build() -> Result<Assembly> {
         log::module(),
         log_read::module(),
         log_write::module(),
+        boards::module(),
     ];
     assemble(pc::COM_ORIGIN, classic::modules().into_iter().chain(modules))
 }

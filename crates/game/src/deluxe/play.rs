@@ -3,7 +3,7 @@
 use sokoban_asm::prelude::*;
 use sokoban_packs::MAX_MOVES;
 
-use super::{history::*, levels::*, levels_file::*, list::*, log::*, marks::*, menu::*};
+use super::{boards::*, history::*, levels::*, levels_file::*, list::*, log::*, marks::*, menu::*};
 use super::{position::*, screen::*, solutions::*, solved::*, text::*, view::*, watch::*};
 use crate::{board::*, control::*, init::*, move_man::*, pc::*};
 
@@ -112,7 +112,6 @@ module! { "play";
         jnz .done;
         or al, LOWER_CASE;
         call stepOf;
-        mov di, ax;
         mov dx, [man];
         call advance;
         call indexOf;

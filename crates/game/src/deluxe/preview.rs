@@ -2,7 +2,7 @@
 
 use sokoban_asm::prelude::*;
 
-use super::{history::*, levels::*, levels_file::*, screen::*, text::*, view::*};
+use super::{boards::*, history::*, levels::*, levels_file::*, screen::*, text::*, view::*};
 use crate::{board::*, control::*, init::*, pc::*};
 
 const CORNER: i32 = at(2, 43);

@@ -7,6 +7,10 @@ use crate::pc::*;
 
 pub const SOLUTIONS: &str = "SOL";
 
+// What a score can beat.
+const FEWER_MOVES: u8 = 1;
+const FEWER_PUSHES: u8 = 2;
+
 module! { "solutions";
     /// Moves and pushes of the solution with the fewest moves. 0 moves means unsolved.
     var fewestMoves: [u16; 2];
@@ -102,6 +106,3 @@ module! { "solutions";
         ret;
     }
 }
-
-const FEWER_MOVES: u8 = 1;
-const FEWER_PUSHES: u8 = 2;

@@ -2,7 +2,7 @@
 
 use sokoban_asm::prelude::*;
 
-use super::{history::*, levels::*, log::*, menu::*, play::*, position::*};
+use super::{boards::*, history::*, levels::*, log::*, menu::*, play::*, position::*};
 use super::{template::*, verify::*, watch::*};
 use crate::{control::*, init::*, pc::*};
 
@@ -21,7 +21,7 @@ module! { "start";
     override main {
         push ax;
         mov di, startOfVariables;
-        mov cx, endOfVariables;
+        mov cx, body;
         sub cx, di;
         mov al, 0;
         rep; stosb;

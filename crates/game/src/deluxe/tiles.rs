@@ -2,7 +2,7 @@
 
 use sokoban_asm::prelude::*;
 
-use super::{history::*, marks::*, screen::*, view::*};
+use super::{boards::*, history::*, marks::*, screen::*, view::*};
 use crate::{board::*, control::*, draw::*, pc::*};
 
 pub const WALL_COLOURS: i32 = on(BLACK, DARK_GREY);

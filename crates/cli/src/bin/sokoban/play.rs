@@ -86,13 +86,7 @@ impl Play {
 
 /// Runs the game in the terminal, or from a key list.
 pub fn run(program: Program, args: SessionArgs, script_start: String) -> Result<ExitCode> {
-    let session = Session {
-        args,
-        title: "Sokoban".into(),
-        is_game: true,
-        script_start,
-        ..Session::default()
-    };
+    let session = Session { args, title: "Sokoban".into(), is_game: true, script_start };
     Ok(match session.run(program)? {
         Ending::Waiting | Ending::Exited(0) => ExitCode::SUCCESS,
         Ending::Exited(_) | Ending::LimitReached => ExitCode::FAILURE,

@@ -50,6 +50,7 @@ impl Verify {
             "--watch needs a terminal for its keys: give the solution as an argument"
         );
         let given = self.solution.as_deref().map(read_solution).transpose()?;
+        ensure!(!given.as_ref().is_some_and(Vec::is_empty), "the solution holds no moves");
         let drive = self.save.then(|| self.data.create()).transpose()?;
         let assembly = deluxe::build()?;
         let (mut tried, mut passed) = (false, true);
