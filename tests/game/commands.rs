@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{CORRIDOR, Player, assert_shows};
 use crate::support::{DOS_SHIM, Pty, SOKOBAN, run};
 
-const ONE_BAD: &str = "; bad\n######\n#@$$.#\n######\n\n; good \"one\"\n#####\n#@$.#\n#####\n";
+const ONE_BAD: &str = "; bad\n######\n#.$@$#\n######\n\n; good \"one\"\n#####\n#.$@#\n#####\n";
 
 #[test]
 fn check_gives_the_line_and_the_reason() {
@@ -22,7 +22,7 @@ fn check_gives_the_line_and_the_reason() {
     let bad = json!({"number": 1, "title": "bad", "width": 6, "height": 3, "boxes": 2, "error": "line 2: 2 boxes and 1 goal"});
     let good = json!({"number": 2, "title": "good \"one\"", "width": 5, "height": 3, "boxes": 1, "error": null});
     assert_eq!(objects, json!([bad, good]));
-    assert_shows(&player.play(2, "right"), &["Level 2 of 2", "Solved"]);
+    assert_shows(&player.play(2, "left"), &["Level 2 of 2", "Solved"]);
     assert_eq!(Player::with(CORRIDOR).run("check pack.xsb").status, 0);
 }
 

@@ -135,8 +135,8 @@ fn no_box_enters_the_open_door() {
 
 #[test]
 fn a_goal_under_the_man_shows_once_he_steps_off_and_is_not_filled_by_him() {
-    assert_shows(&after("######\n#    #\n#+$  #\n######\n", "up"), &["┴┬◄►[]"]);
-    assert_lacks(&after("######\n#.@$ #\n######\n", "left"), "Solved");
+    assert_shows(&after("#####\n#   #\n#+$ #\n#####\n", "up"), &["┴┬◄►[]"]);
+    assert_lacks(&after("#######\n# .@$ #\n#######\n", "left"), "Solved");
 }
 
 #[test]

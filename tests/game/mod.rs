@@ -18,8 +18,8 @@ use tempfile::TempDir;
 
 use crate::support::{Run, SOKOBAN, run};
 
-const CORRIDOR: &str = "#######\n#@$  .#\n#######\n";
-const DOOR: &str = "; Door\n#####\n#@$.#\n#   #\n#####\nDoor: 3,5\n";
+const CORRIDOR: &str = "########\n#@$  . #\n########\n";
+const DOOR: &str = "; Exit\n#####\n#@$.#\n#   #\n##  #\n#####\nDoor: 3,5\n";
 
 fn pack(text: &str) -> Pack {
     Pack::parse(text.as_bytes()).unwrap()

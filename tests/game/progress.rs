@@ -49,9 +49,9 @@ fn the_files_are_as_the_manual_says() {
     player.play(1, "right left u");
     let read = |name| fs::read_to_string(player.path("data/PROGRESS").join(name)).unwrap();
     let manual = include_str!("../../docs/progress.md");
-    assert_shows(manual, &[&read("RVJQ9LJ3.POS").replace('\r', "")]);
+    assert_shows(manual, &[&read("SVA5UE4O.POS").replace('\r', "")]);
     player.play(1, "right right");
-    assert_shows(manual, &[&read("RVJQ9LJ3.SOL").replace('\r', "")]);
+    assert_shows(manual, &[&read("SVA5UE4O.SOL").replace('\r', "")]);
 }
 
 #[test]

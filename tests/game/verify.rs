@@ -7,7 +7,7 @@ use crate::support::{Pty, run};
 
 #[test]
 fn verify_says_how_a_solution_ends() {
-    let on_goal = "######\n#    #\n#+$  #\n######\n";
+    let on_goal = "#####\n#   #\n#+$ #\n#####\n";
     for (level, moves, status, result) in [
         (CORRIDOR, "3r", 0, "solved in 3 moves, 3 pushes"),
         ("#@$.#\n", "R", 0, "solved in 1 move, 1 push"),
@@ -73,7 +73,7 @@ fn solutions_go_out_as_sok_and_come_back_in() {
     let exported = player.run("export pack.xsb --data data").stdout;
     assert_shows(
         &exported,
-        &["Solution 3/3\nRRR\n", "Title: Door\nDoor: 3,5\n", "Solution 4/1\nRdrr\n"],
+        &["Solution 3/3\nRRR\n", "Title: Exit\nDoor: 3,5\n", "Solution 4/1\nRdrr\n"],
     );
     fs::write(player.path("solved.sok"), &exported).unwrap();
     let imported = player.run("verify solved.sok --save --data other");
