@@ -18,33 +18,38 @@ module! { "move_box";
     }
 
     proc moveBoxSpacetoSpace {
-        mov al, FLOOR;
-        call setStatus;
-        call printSpace;
-        xchg dx, cx;
-        mov al, BOX;
-        call setStatus;
-        call printBox;
-        xchg dx, cx;
-        ret;
+        call takeFromSpace;
+        jmp putOnSpace;
     }
 
     proc moveBoxSpacetoDes {
-        mov al, FLOOR;
-        call setStatus;
-        call printSpace;
-        xchg dx, cx;
-        mov al, BOX_ON_GOAL;
-        call setStatus;
-        call printBoxDes;
-        xchg dx, cx;
-        ret;
+        call takeFromSpace;
+        jmp putOnDes;
     }
 
     proc moveBoxDestoSpace {
+        call takeFromDes;
+        jmp putOnSpace;
+    }
+
+    proc moveBoxDestoDes {
+        call takeFromDes;
+        jmp putOnDes;
+    }
+
+    proc takeFromSpace {
+        mov al, FLOOR;
+        call setStatus;
+        jmp printSpace;
+    }
+
+    proc takeFromDes {
         mov al, GOAL;
         call setStatus;
-        call printDestination;
+        jmp printDestination;
+    }
+
+    proc putOnSpace {
         xchg dx, cx;
         mov al, BOX;
         call setStatus;
@@ -53,10 +58,7 @@ module! { "move_box";
         ret;
     }
 
-    proc moveBoxDestoDes {
-        mov al, GOAL;
-        call setStatus;
-        call printDestination;
+    proc putOnDes {
         xchg dx, cx;
         mov al, BOX_ON_GOAL;
         call setStatus;
