@@ -23,7 +23,7 @@ use crate::{clock::Clock, interrupts::DIVIDE_ERROR, memory, pc::Pc, registers::R
 const TRANSLATION_BUFFER: u32 = 16 << 20;
 /// Translating a block takes the host about as long as running this many cycles.
 const TRANSLATION_OVERHEAD: u64 = 10_000;
-const PROTECTION_ENABLED: u32 = 1;
+const PROTECTION_ENABLED: u16 = 1;
 /// A hook whose range ends before it starts covers every address.
 const EVERYWHERE: (u64, u64) = (1, 0);
 
@@ -120,7 +120,7 @@ impl Cpu {
             let pc = self.shared.pc.clone();
             engine.add_code_hook(begin, end, move |engine, _, _| {
                 let pc = &mut *pc.borrow_mut();
-                pc.trace.instruction(&read_registers(engine).0, &pc.memory);
+                pc.trace.instruction(&read_registers(engine), &pc.memory);
             })?;
         }
         let (kind, hook) = (HookType::BLOCK.0 as i32, on_block as *mut c_void);
@@ -134,18 +134,17 @@ impl Cpu {
     pub fn run(&mut self, deadline: u64) -> Result<Exit> {
         let (engine, shared) = (&mut self.engine, &self.shared);
         let regs = shared.pc.borrow().regs;
-        let before = read_registers(engine).0;
+        let before = read_registers(engine);
         write_registers(engine, &before, &regs);
-        forget_overwritten_code(engine, &shared.pc);
+        forget_stale_code(engine, &shared.pc)?;
         shared.clock.stop_at(deadline);
         shared.exit.set(Exit::Halted);
 
         let outcome = engine.emu_start(regs.cs_ip().linear() as u64, 0, 0, 0);
 
-        let (regs, protected) = read_registers(engine);
-        shared.pc.borrow_mut().regs = regs;
+        shared.pc.borrow_mut().regs = read_registers(engine);
         match (outcome, shared.exit.get()) {
-            _ if protected => Ok(Exit::ProtectedMode),
+            _ if is_protected(engine) => Ok(Exit::ProtectedMode),
             (Err(uc_error::INSN_INVALID), _) => Ok(Exit::InvalidOpcode),
             (Err(error), _) => Err(error.into()),
             (Ok(()), Exit::DivideError) => Ok(self.clear_exception().map(|()| Exit::Paused)?),
@@ -184,24 +183,34 @@ unsafe extern "C" fn on_block(engine: *mut uc_engine, _: u64, bytes: u32, shared
 }
 
 fn on_interrupt(engine: &mut Unicorn<()>, shared: &Shared, vector: u8) {
-    let (before, protected) = read_registers(engine);
-    let exit = if protected {
-        Some(Exit::ProtectedMode)
-    } else {
-        let mut pc = shared.pc.borrow_mut();
-        pc.regs = before;
-        pc.interrupt(vector);
-        write_registers(engine, &before, &pc.regs);
-        match vector {
-            DIVIDE_ERROR => Some(Exit::DivideError),
-            _ => (!pc.is_busy()).then_some(Exit::Paused),
+    let mut pc = shared.pc.borrow_mut();
+    // Reading a register costs as much as a small service does, so those get only what they use.
+    let [ax, bx, cx, dx, cs] = read(engine, [X86::AX, X86::BX, X86::CX, X86::DX, X86::CS]);
+    pc.regs = Registers { ax, bx, cx, dx, cs, ..pc.regs };
+    if !pc.needs_only_ax_to_dx(vector) {
+        if is_protected(engine) {
+            return stop(engine, shared, Exit::ProtectedMode);
         }
-    };
-    forget_overwritten_code(engine, &shared.pc);
-    if let Some(exit) = exit {
-        shared.exit.set(exit);
-        engine.emu_stop().expect("a running engine can stop");
+        pc.regs = read_registers(engine);
     }
+    let before = pc.regs;
+    pc.interrupt(vector);
+    write_registers(engine, &before, &pc.regs);
+    let (is_busy, code_changed) = (pc.is_busy(), pc.memory.has_stale_code());
+    drop(pc);
+    if code_changed {
+        forget_stale_code(engine, &shared.pc).expect("the ranges lie in memory");
+    }
+    if vector == DIVIDE_ERROR {
+        stop(engine, shared, Exit::DivideError);
+    } else if !is_busy {
+        stop(engine, shared, Exit::Paused);
+    }
+}
+
+fn stop(engine: &mut Unicorn<()>, shared: &Shared, exit: Exit) {
+    shared.exit.set(exit);
+    engine.emu_stop().expect("a running engine can stop");
 }
 
 /// Wraps addresses at 1 MiB, and lets a page execute only once it has been fetched from:
@@ -215,28 +224,43 @@ fn map_page(pc: &mut Pc, address: usize, access: MemType) -> TlbEntry {
     TlbEntry { paddr: (address % memory::SIZE) as u64, perms }
 }
 
-fn forget_overwritten_code(engine: &mut Unicorn<()>, pc: &RefCell<Pc>) {
-    // Unicorn may call `map_page` meanwhile, so the borrow must end first.
-    let next = || pc.borrow_mut().memory.pop_overwritten_code();
-    while let Some(range) = next() {
-        let forgotten = engine.ctl_remove_cache(range.start as u64, range.end as u64);
-        forgotten.expect("the range is not empty");
+/// Drops the translations of code that a service has overwritten or that DOS has freed.
+fn forget_stale_code(engine: &mut Unicorn<()>, pc: &RefCell<Pc>) -> Result<(), uc_error> {
+    // Unicorn calls `map_page` meanwhile, so the PC is borrowed only briefly.
+    let stale = pc.borrow_mut().memory.take_stale_code();
+    for range in stale.overwritten.iter().chain(&stale.recycled) {
+        engine.ctl_remove_cache(range.start as u64, range.end as u64)?;
     }
+    for page in &stale.recycled {
+        *pc.borrow_mut().memory.is_code(page.start) = false;
+    }
+    if !stale.recycled.is_empty() {
+        engine.ctl_flush_tlb()?;
+        // A `retf` that makes Unicorn map a page between its two pops loses its new IP.
+        for page in (0..memory::SIZE).step_by(memory::PAGE) {
+            engine.vmem_translate(page as u64, Prot::READ)?;
+        }
+    }
+    Ok(())
 }
 
-/// Also tells whether the CPU has left real mode.
-fn read_registers(engine: &Unicorn<()>) -> (Registers, bool) {
-    const COUNT: usize = REGISTERS.len() + 1;
-    let ids: [i32; COUNT] =
-        std::array::from_fn(|at| *REGISTERS.get(at).unwrap_or(&X86::CR0) as i32);
-    let mut values = [0_u32; COUNT];
+/// The low 16 bits of some registers.
+fn read<const COUNT: usize>(engine: &Unicorn<()>, registers: [X86; COUNT]) -> [u16; COUNT] {
+    let (ids, mut values) = (registers.map(|id| id as i32), [0_u32; COUNT]);
     let mut slots = values.each_mut().map(|value| std::ptr::from_mut(value).cast());
-    // SAFETY: there is a slot for each id, and none of these registers is wider than its slot.
+    // SAFETY: there is a slot for each id, and no register that we name is wider than its slot.
     // The safe wrappers allocate or take a call a register, and this runs for every `int`.
     unsafe { uc_reg_read_batch(engine.get_handle(), ids.as_ptr(), slots.as_mut_ptr(), COUNT as _) };
-    let [ax, bx, cx, dx, si, di, bp, sp, ds, es, ss, cs, ip, flags, cr0] = values.map(|v| v as u16);
-    let regs = Registers { ax, bx, cx, dx, si, di, bp, sp, ds, es, ss, cs, ip, flags };
-    (regs, u32::from(cr0) & PROTECTION_ENABLED != 0)
+    values.map(|value| value as u16)
+}
+
+fn read_registers(engine: &Unicorn<()>) -> Registers {
+    let [ax, bx, cx, dx, si, di, bp, sp, ds, es, ss, cs, ip, flags] = read(engine, REGISTERS);
+    Registers { ax, bx, cx, dx, si, di, bp, sp, ds, es, ss, cs, ip, flags }
+}
+
+fn is_protected(engine: &Unicorn<()>) -> bool {
+    read(engine, [X86::CR0])[0] & PROTECTION_ENABLED != 0
 }
 
 /// Writes only what changed: setting IP costs a trip out of the translated code.

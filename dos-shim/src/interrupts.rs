@@ -73,6 +73,16 @@ impl Pc {
         self.memory.pointer(slot(vector)) != rom::stub(vector)
     }
 
+    /// Whether this `int` can be served from AX, BX, CX, DX and CS, the other registers being stale.
+    pub fn needs_only_ax_to_dx(&self, vector: u8) -> bool {
+        // The cursor and cell calls, which programs make for every character.
+        let is_small = vector == VIDEO && matches!(self.regs.ah(), 0x01..=0x03 | 0x08..=0x0A);
+        is_small
+            && self.regs.cs != rom::stub(vector).0
+            && !self.is_hooked(vector)
+            && !self.trace.is_on()
+    }
+
     /// The CPU met `int vector`, with IP now after it, or an exception.
     pub fn interrupt(&mut self, vector: u8) {
         let at_int = self.regs;

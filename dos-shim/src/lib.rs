@@ -30,6 +30,8 @@ mod pc;
 mod program;
 mod registers;
 mod screen;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 pub use key::Key;

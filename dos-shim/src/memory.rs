@@ -28,12 +28,20 @@ impl fmt::Display for Far {
     }
 }
 
+/// Code pages that changed behind the CPU's back, so that its translations are out of date.
+#[derive(Default)]
+pub struct StaleCode {
+    /// What services wrote there.
+    pub overwritten: Vec<Range<usize>>,
+    /// Whole pages that DOS gave to a new program, which may keep data in them.
+    pub recycled: Vec<Range<usize>>,
+}
+
 pub struct Memory {
     bytes: Vec<u8>,
     /// The pages that the CPU has fetched instructions from.
     code_pages: [bool; SIZE / PAGE],
-    /// What services wrote over such pages: the CPU's translations of it are out of date.
-    overwritten_code: Vec<Range<usize>>,
+    stale: StaleCode,
     /// Bytes that services have written, which is what their time is reckoned from.
     written: u64,
 }
@@ -43,7 +51,7 @@ impl Memory {
         Memory {
             bytes: vec![0; SIZE],
             code_pages: [false; SIZE / PAGE],
-            overwritten_code: Vec::new(),
+            stale: StaleCode::default(),
             written: 0,
         }
     }
@@ -120,9 +128,9 @@ impl Memory {
     fn note_write(&mut self, range: Range<usize>) {
         self.written += range.len() as u64;
         if self.code_pages[range.start / PAGE..=(range.end - 1) / PAGE].iter().any(|&code| code) {
-            match self.overwritten_code.last_mut() {
+            match self.stale.overwritten.last_mut() {
                 Some(last) if last.end == range.start => last.end = range.end,
-                _ => self.overwritten_code.push(range),
+                _ => self.stale.overwritten.push(range),
             }
         }
     }
@@ -141,8 +149,18 @@ impl Memory {
         &mut self.code_pages[address % SIZE / PAGE]
     }
 
-    pub fn pop_overwritten_code(&mut self) -> Option<Range<usize>> {
-        self.overwritten_code.pop()
+    pub fn recycle(&mut self, at: Far, length: usize) {
+        let pages = at.linear().div_ceil(PAGE)..(at.linear() + length).min(SIZE) / PAGE;
+        let with_code = pages.filter(|&page| self.code_pages[page]);
+        self.stale.recycled.extend(with_code.map(|page| page * PAGE..(page + 1) * PAGE));
+    }
+
+    pub fn has_stale_code(&self) -> bool {
+        !self.stale.overwritten.is_empty() || !self.stale.recycled.is_empty()
+    }
+
+    pub fn take_stale_code(&mut self) -> StaleCode {
+        mem::take(&mut self.stale)
     }
 
     pub fn take_written(&mut self) -> u64 {

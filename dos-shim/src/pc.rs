@@ -108,12 +108,8 @@ impl Pc {
 #[cfg(test)]
 impl Pc {
     /// A PC with a program loaded and no CPU, on which a test calls services.
-    pub fn for_test(program: crate::Program) -> Pc {
-        program.load().unwrap()
-    }
-
     pub fn blank() -> Pc {
-        Pc::for_test(crate::Program::new("TEST.COM", [0xC3]))
+        crate::Program::new("TEST.COM", [0xC3]).load().unwrap()
     }
 
     /// Runs `int vector` with these values in AX, BX, CX and DX.

@@ -50,7 +50,9 @@ impl Program {
 
     /// A program from the bytes of a .COM or .EXE file.
     pub fn new(name: &str, image: impl Into<Vec<u8>>) -> Program {
-        let defaults = [("COMSPEC", r"C:\COMMAND.COM"), ("PATH", r"C:\")];
+        // `87=N` makes Borland's programs do their own arithmetic. Their `pow` goes wrong on a
+        // coprocessor that, like Unicorn's, never reports an inexact result.
+        let defaults = [("COMSPEC", r"C:\COMMAND.COM"), ("PATH", r"C:\"), ("87", "N")];
         Program {
             name: name.into(),
             image: image.into().into(),

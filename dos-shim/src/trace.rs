@@ -41,7 +41,11 @@ impl Trace {
     }
 
     pub fn wants_instructions(&self) -> bool {
-        self.instructions && self.sink.is_some()
+        self.instructions && self.is_on()
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.sink.is_some()
     }
 
     pub fn read_symbols(&mut self, map: &str) {

@@ -9,6 +9,8 @@ const IRET: u8 = 0xCF;
 pub const TICK: Far = Far(SEGMENT, 0x0400);
 pub const BREAK: Far = Far(SEGMENT, 0x0410);
 pub const FAR_RETURN: Far = Far(SEGMENT, 0x0430);
+/// DOS has its constant tables here too, where they take no memory from programs.
+pub const DOS_TABLES: Far = Far(SEGMENT, 0x0500);
 /// Where a PC keeps its 8x8 font. Ours has no glyphs.
 pub const FONT: Far = Far(SEGMENT, 0xFA6E);
 const DATE_AND_MODEL: Far = Far(SEGMENT, 0xFFF5);

@@ -99,7 +99,14 @@ pub fn is_ready(pc: &mut Pc, file: FileNumber) -> Outcome<bool> {
         (Target::Console { .. }, _) => {
             pc.dos.console.scan_code.is_some() || key_ring::peek(&pc.memory).is_some()
         }
-        (Target::Stream(_), Some(streams)) => !streams.peek()?.is_empty(),
+        (Target::Stream(_), Some(streams)) => {
+            // Compilers ask between files, only to let Ctrl-C in. To look would hang them on a
+            // terminal, or take input that is meant for the next command.
+            let glances = !streams.is_read_as_file
+                && pc.dos.drive.last_used.is_some()
+                && !pc.polling.is_idle();
+            !glances && !streams.peek()?.is_empty()
+        }
         _ => open.position < open.size()?,
     };
     if !ready || is_console(pc, file) {

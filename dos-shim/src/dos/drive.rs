@@ -150,7 +150,7 @@ impl Drive {
     pub fn locate_folder_of<'a>(&mut self, path: &'a [u8]) -> Outcome<(Place, &'a [u8])> {
         self.spin();
         let (drive, path) = name::split_drive(path);
-        if !name::is_our_drive(drive) {
+        if !name::is_our_drive(drive) || path.is_empty() {
             return Err(Error::PathNotFound.into());
         }
         let is_separator = |byte: &u8| b"\\/".contains(byte);

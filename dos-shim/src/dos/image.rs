@@ -70,7 +70,9 @@ impl Image<'_> {
         };
         let start = usize::from(header_size) * PARAGRAPH;
         ensure!(pages > 0 && start < end, "the .EXE header leaves no room for code");
-        let code = file.get(start..end).with_context(|| cut_off(end))?;
+        // Some, such as MS-DOS 2.0's SORT, lack a few bytes of variables at the end.
+        let code = file.get(start..end.min(file.len())).filter(|_| end < file.len() + PARAGRAPH);
+        let code = code.with_context(|| cut_off(end))?;
         let table = if relocations == 0 { 0 } else { usize::from(table) };
         let table_end = table + usize::from(relocations) * 4;
         let relocations = file.get(table..table_end).with_context(|| cut_off(table_end))?;

@@ -4,7 +4,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Error, arena, console, fcb, files, find, folders, handles, line, process, system};
+use super::{
+    Error, arena, console, country, fcb, files, find, folders, handles, line, process, system,
+};
 use crate::{
     bios::system::absent,
     pc::{Function, Pc},
@@ -55,7 +57,7 @@ pub const FUNCTIONS: &[Function] = &[
     (0x35, "get vector",              "AL",                system::get_vector),
     (0x36, "free space",              "DL",                folders::free_space),
     (0x37, "switch character",        "AL",                system::switch_character),
-    (0x38, "country",                 "AL",                system::country),
+    (0x38, "country",                 "AL",                country::formats),
     (0x39, "make folder",             "\"DS:DX",           folders::make),
     (0x3A, "remove folder",           "\"DS:DX",           folders::remove),
     (0x3B, "change folder",           "\"DS:DX",           folders::change),
@@ -93,8 +95,9 @@ pub const FUNCTIONS: &[Function] = &[
     (0x5D, "internal data",           "AL",                system::internal_data),
     (0x60, "full path",               "\"DS:SI",           folders::full_path),
     (0x62, "get PSP",                 "",                  process::get_psp),
-    (0x63, "double-byte table",       "AL",                system::double_byte_table),
-    (0x66, "code page",               "AL",                system::code_page),
+    (0x63, "double-byte table",       "AL",                country::double_byte_table),
+    (0x65, "country tables",          "AL",                country::tables),
+    (0x66, "code page",               "AL",                country::code_page),
     (0x68, "commit",                  "BX",                handles::commit),
     (0x6C, "open or create",          "\"DS:SI BX DX",     files::open_or_create),
     (0x71, "long file name probe",    "AL",                system::from_a_later_dos),

@@ -88,6 +88,7 @@ pub fn load(pc: &mut Pc, launch: &Launch) -> Outcome<Registers> {
     }
     pc.memory.write(Far(environment, 0), &strings);
 
+    pc.memory.recycle(Far(psp, 0), usize::from(size) * PARAGRAPH);
     psp::create(&mut pc.memory, psp, pc.dos.psp, psp + size);
     pc.memory.set_word(Far(psp, psp::ENVIRONMENT), environment);
     pc.memory.write(Far(psp, psp::FIRST_FCB), &[0; (psp::SIZE - psp::FIRST_FCB) as usize]);

@@ -2,6 +2,7 @@
 
 pub mod arena;
 pub mod console;
+mod country;
 pub mod drive;
 mod fcb;
 mod files;
@@ -18,6 +19,8 @@ pub mod process;
 mod psp;
 pub mod streams;
 mod system;
+#[cfg(test)]
+mod tests;
 
 use std::{collections::HashMap, io};
 
@@ -105,6 +108,7 @@ impl Dos {
 /// Leaves DOS as if a shell were about to start the first program.
 pub fn start(pc: &mut Pc) {
     system::install_tables(&mut pc.memory);
+    country::install_tables(&mut pc.memory);
     arena::reset(&mut pc.memory);
     psp::create(&mut pc.memory, psp::SHELL, psp::SHELL, arena::FIRST);
     handles::open_standard(pc);

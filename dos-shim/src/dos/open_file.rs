@@ -206,6 +206,7 @@ impl Table {
 
 /// Reads from a file or a device.
 pub fn read(pc: &mut Pc, number: FileNumber, count: usize) -> Outcome<Vec<u8>> {
+    pc.polling.note_progress();
     let file = pc.dos.files.get(number)?;
     match (&file.target, &mut pc.dos.streams) {
         _ if file.mode & ACCESS == WRITE => Err(Error::AccessDenied.into()),
@@ -219,6 +220,7 @@ pub fn read(pc: &mut Pc, number: FileNumber, count: usize) -> Outcome<Vec<u8>> {
 
 /// Writes to a file or a device, and returns how many bytes it took.
 pub fn write(pc: &mut Pc, number: FileNumber, bytes: &[u8]) -> Outcome<usize> {
+    pc.polling.note_progress();
     let file = pc.dos.files.get(number)?;
     match (&file.target, &mut pc.dos.streams) {
         _ if file.mode & ACCESS == READ => return Err(Error::AccessDenied.into()),

@@ -21,6 +21,8 @@ pub struct Streams {
     input: BufReader<Box<dyn Read>>,
     output: BufWriter<Box<dyn Write>>,
     errors: Box<dyn Write>,
+    /// Whether the program has read the input through a handle.
+    pub is_read_as_file: bool,
 }
 
 fn stop(error: io::Error) -> Stop {
@@ -32,7 +34,12 @@ fn stop(error: io::Error) -> Stop {
 
 impl Streams {
     pub fn new(input: Box<dyn Read>, output: Box<dyn Write>, errors: Box<dyn Write>) -> Streams {
-        Streams { input: BufReader::new(input), output: BufWriter::new(output), errors }
+        Streams {
+            input: BufReader::new(input),
+            output: BufWriter::new(output),
+            errors,
+            is_read_as_file: false,
+        }
     }
 
     /// Waits for input and returns what has come, which is nothing at its end.
@@ -46,6 +53,7 @@ impl Streams {
 
     /// Returns `count` bytes unless the input ends: to a DOS program a short read is the end.
     pub fn read(&mut self, count: usize) -> Outcome<Vec<u8>> {
+        self.is_read_as_file = true;
         if self.input.buffer().len() < count {
             self.flush()?;
         }
@@ -56,10 +64,12 @@ impl Streams {
 
     /// The next byte of input as a keystroke. CR LF is one Enter.
     pub fn next_key(&mut self) -> Outcome<Option<Key>> {
-        let byte = self.read(1)?.pop();
-        if byte == Some(b'\r') && self.input.buffer().starts_with(b"\n") {
-            self.input.consume(1);
-        }
+        let (byte, length) = match *self.peek()? {
+            [] => (None, 0),
+            [b'\r', b'\n', ..] => (Some(b'\r'), 2),
+            [byte, ..] => (Some(byte), 1),
+        };
+        self.input.consume(length);
         Ok(byte.and_then(Key::from_byte))
     }
 

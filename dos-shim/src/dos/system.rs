@@ -1,10 +1,10 @@
-//! Calls about DOS itself: its version, vectors, date, country and internal tables.
+//! Calls about DOS itself: its version, vectors, date and internal tables.
 
 use jiff::civil::{Date, Time};
 
 use super::{Error, arena};
 use crate::{
-    bios::{int1a, rom},
+    bios::int1a,
     interrupts::slot,
     memory::{Far, Memory},
     pc::{Outcome, Pc, Stop},
@@ -13,7 +13,6 @@ use crate::{
 
 /// 5.0, the major number in the low byte.
 pub const VERSION: u16 = 0x0005;
-const CODE_PAGE: u16 = 437;
 const FAILED: u8 = 0xFF;
 
 /// The little of DOS's own data that programs ask for. All else in this segment is zero.
@@ -22,7 +21,7 @@ const FIRST_BLOCK: Far = Far(SEGMENT, 0x24);
 const LIST_OF_LISTS: Far = Far(SEGMENT, 0x26);
 const SWAPPABLE_DATA: Far = Far(SEGMENT, 0xA0);
 const BUSY_FLAG: Far = Far(SEGMENT, 0xA1);
-const NO_DOUBLE_BYTES: Far = Far(SEGMENT, 0xF0);
+const FILE_TABLE: Far = Far(SEGMENT, 0xE0);
 
 /// Switches that programs save and restore.
 #[derive(Default)]
@@ -34,10 +33,15 @@ pub struct Settings {
 
 pub fn install_tables(memory: &mut Memory) {
     memory.set_word(FIRST_BLOCK, arena::FIRST);
-    // The chains of disks, files, buffers and devices all end at once.
-    for chain in [0x00, 0x04, 0x12, 0x22] {
-        memory.set_pointer(LIST_OF_LISTS.add(chain), Far(0xFFFF, 0xFFFF));
+    // The chains of disks, buffers and devices end at once. That of open files has one link,
+    // from which programs add up how many they may open.
+    for chain in
+        [0x00, 0x12, 0x22].map(|field| LIST_OF_LISTS.add(field)).into_iter().chain([FILE_TABLE])
+    {
+        memory.set_pointer(chain, Far(0xFFFF, 0xFFFF));
     }
+    memory.set_pointer(LIST_OF_LISTS.add(4), FILE_TABLE);
+    memory.set_word(FILE_TABLE.add(4), super::psp::CLOSED.into());
 }
 
 pub fn version(pc: &mut Pc) -> Outcome {
@@ -148,41 +152,6 @@ pub fn switch_character(pc: &mut Pc) -> Outcome {
         pc.regs.set_dl(b'/');
     }
     pc.regs.set_al(0);
-    Ok(())
-}
-
-pub fn country(pc: &mut Pc) -> Outcome {
-    const UNITED_STATES: u16 = 1;
-    const SET: u16 = 0xFFFF;
-    /// The date order, the currency, four separators, and the formats of money and time.
-    const FORMATS: &[u8; 18] = b"\0\0$\0\0\0\0,\0.\0-\0:\0\0\x02\0";
-    if u16::from(pc.regs.al()) > UNITED_STATES {
-        return Err(Error::FileNotFound.into());
-    }
-    if pc.regs.dx != SET {
-        let at = pc.regs.ds_dx();
-        pc.memory.write(at, FORMATS);
-        // The routine that maps accented letters to capitals, and the list separator.
-        pc.memory.set_pointer(at.add(18), rom::FAR_RETURN);
-        pc.memory.write(at.add(22), b",\0");
-    }
-    (pc.regs.ax, pc.regs.bx) = (UNITED_STATES, UNITED_STATES);
-    Ok(())
-}
-
-pub fn double_byte_table(pc: &mut Pc) -> Outcome {
-    if pc.regs.al() == 0 {
-        Far(pc.regs.ds, pc.regs.si) = NO_DOUBLE_BYTES;
-    }
-    Ok(())
-}
-
-pub fn code_page(pc: &mut Pc) -> Outcome {
-    const GET: u8 = 1;
-    if pc.regs.al() != GET {
-        return Err(Stop::Unsupported);
-    }
-    (pc.regs.bx, pc.regs.dx) = (CODE_PAGE, CODE_PAGE);
     Ok(())
 }
 

@@ -39,7 +39,7 @@ impl Pc {
             0x21 => hardware.pic.mask,
             0x40..=0x42 => hardware.timer.read(usize::from(port - 0x40), now),
             0x60 => {
-                self.polling.note_port_read(now, hardware.pic.is_serving(pic::KEYBOARD));
+                self.polling.note_port_read(hardware.pic.is_serving(pic::KEYBOARD));
                 hardware.keyboard.scan_code
             }
             0x61 => hardware.speaker | ((now / REFRESH_PERIOD % 2) as u8 * MEMORY_REFRESH),

@@ -17,15 +17,22 @@ const POLLS_BEFORE_SLEEP: u32 = 16;
 const NAP: u64 = MILLISECOND / 4;
 const COMPARE_EVERY: u64 = SECOND;
 
+/// How much the program had done by the time of a poll.
+#[derive(Default)]
+struct Poll {
+    busy: u64,
+    disk_use: Option<u64>,
+}
+
 #[derive(Default)]
 pub struct Polling {
-    /// When the program last looked for a key.
-    pub last: Option<u64>,
+    /// How often the program has looked for a key.
+    pub count: u64,
     /// Whether it has ever stood waiting for one.
     pub has_waited: bool,
     /// Whether it takes its keys from port 60h rather than from the ring.
     pub reads_port: bool,
-    work_at_last: u64,
+    last: Poll,
     in_a_row: u32,
     /// The memory as it was at some time, and whether that was the same as the time before.
     remembered: (Vec<u8>, u64),
@@ -33,7 +40,11 @@ pub struct Polling {
 }
 
 impl Polling {
-    /// The program took a key or used the screen, so it is doing more than wait.
+    pub fn is_idle(&self) -> bool {
+        self.in_a_row >= POLLS_BEFORE_SLEEP
+    }
+
+    /// The program printed or used a file, so it is doing more than wait.
     pub fn note_progress(&mut self) {
         self.in_a_row = 0;
     }
@@ -42,22 +53,24 @@ impl Polling {
         (self.in_a_row, self.reads_port) = (0, false);
     }
 
-    pub fn note_port_read(&mut self, now: u64, in_handler: bool) {
+    pub fn note_port_read(&mut self, in_handler: bool) {
         self.reads_port = true;
-        if !in_handler {
-            self.last = Some(now);
-        }
+        self.count += u64::from(!in_handler);
     }
 }
 
 impl Pc {
     /// The program asked whether there is a key.
     pub fn note_poll(&mut self) {
-        let (polling, now, work) = (&mut self.polling, self.clock.now(), self.clock.busy());
-        let is_idle = work - polling.work_at_last < CLOSE && key_ring::peek(&self.memory).is_none();
+        let (polling, now, busy) = (&mut self.polling, self.clock.now(), self.clock.busy());
+        let is_idle = busy - polling.last.busy < CLOSE
+            && self.dos.drive.last_used == polling.last.disk_use
+            && key_ring::peek(&self.memory).is_none();
         polling.in_a_row = if is_idle { polling.in_a_row.saturating_add(1) } else { 0 };
-        (polling.last, polling.work_at_last, polling.reads_port) = (Some(now), work, false);
-        if polling.in_a_row < POLLS_BEFORE_SLEEP {
+        polling.last = Poll { busy, disk_use: self.dos.drive.last_used };
+        polling.reads_port = false;
+        polling.count += 1;
+        if !polling.is_idle() {
             (polling.is_stuck, polling.remembered.1) = (false, now);
             return;
         }

@@ -107,11 +107,15 @@ impl Pc {
         hardware.next_check = hardware.timer.next_tick.min(release.unwrap_or(u64::MAX));
 
         if let Some(vector) = hardware.pic.pending() {
-            if self.takes_interrupts() {
-                self.deliver(vector);
-            } else {
+            // A BIOS that waits turns interrupts on meanwhile, whatever its caller had.
+            if self.is_busy() && !self.regs.flag(INTERRUPTS_ON) {
                 // The delay varies, or a loop of the same length could always be met at its `cli`.
                 self.hardware.next_check = now + RETRY + now % 61;
+                self.hardware.held_back_at = None;
+            } else if self.is_busy() && self.is_switching_stacks() {
+                self.hardware.next_check = now + 1;
+            } else {
+                self.deliver(vector);
             }
         }
         if self.activity == Activity::Blocked && key_ring::peek(&self.memory).is_some() {
@@ -132,22 +136,17 @@ impl Pc {
         }
     }
 
-    fn takes_interrupts(&mut self) -> bool {
-        // A BIOS that waits turns interrupts on meanwhile, whatever its caller had.
-        if !self.is_busy() {
-            return true;
-        }
-        // The CPU takes none right after loading SS. Unicorn does not tell us, so the bytes before
-        // IP must. They can mislead, so a program that is met here twice running is in a loop.
+    /// The CPU takes no interrupt right after loading SS. Unicorn does not tell us, so the bytes
+    /// before IP must. They can mislead, but not if the next block of code leads back here.
+    fn is_switching_stacks(&mut self) -> bool {
         const POP_SS: u8 = 0x17;
         const MOV_TO_SEGMENT: u8 = 0x8E;
         let at = self.regs.cs_ip();
         let before: [u8; 4] = self.memory.array(Far(at.0, at.1.wrapping_sub(4)));
         let names_ss = |pair: &[u8]| pair[0] == MOV_TO_SEGMENT && pair[1] >> 3 & 7 == 2;
         let loaded_ss = before[3] == POP_SS || before.windows(2).any(names_ss);
-        let met_before =
-            std::mem::replace(&mut self.hardware.held_back_at, loaded_ss.then_some(at));
-        let is_loop = met_before == Some(at) && self.hardware.held_back_at.take().is_some();
-        self.regs.flag(INTERRUPTS_ON) && (!loaded_ss || is_loop)
+        let holds_back = loaded_ss && self.hardware.held_back_at != Some(at);
+        self.hardware.held_back_at = holds_back.then_some(at);
+        holds_back
     }
 }

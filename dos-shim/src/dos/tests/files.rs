@@ -1,0 +1,186 @@
+use std::{fs, os::unix::fs::symlink};
+
+use super::{BUFFER, PATH, Rig};
+use crate::{Program, pc::Activity};
+
+impl Rig {
+    fn find(&mut self, pattern: &str, attributes: u16) -> Vec<String> {
+        self.call([0x1A00, 0, 0, BUFFER]);
+        let (mut found, mut names) = (self.on_path(0x4E00, attributes, pattern), Vec::new());
+        while found.is_ok() {
+            names.push(self.string(BUFFER + 0x1E));
+            found = self.attempt([0x4F00, 0, 0, 0]);
+        }
+        assert_eq!(found, Err(18));
+        names
+    }
+
+    fn rename(&mut self, from: &str, to: &str) -> Result<u16, u16> {
+        self.put(BUFFER, format!("{to}\0").as_bytes());
+        self.pc.regs.di = BUFFER;
+        self.on_path(0x5600, 0, from)
+    }
+}
+
+#[test]
+fn a_file_is_written_sought_cut_off_and_read_back() {
+    let mut rig = Rig::new(&[]);
+    assert_eq!(rig.on_path(0x3C00, 0, "new.txt"), Ok(5));
+    assert_eq!(rig.write(5, b"hello world"), Ok(11));
+    assert_eq!(rig.attempt([0x4202, 5, 0xFFFF, -6_i16 as u16]), Ok(5));
+    assert_eq!(rig.write(5, b""), Ok(0));
+    assert_eq!(rig.attempt([0x4500, 5, 0, 0]), Ok(6));
+    assert_eq!(rig.attempt([0x4200, 5, 0, 1]), Ok(1));
+    assert!(rig.attempt([0x3E00, 5, 0, 0]).is_ok());
+    assert_eq!(rig.read(6, 99), b"ello", "a duplicate shares the position");
+    assert_eq!(fs::read(rig.host("NEW.TXT")).unwrap(), b"hello");
+}
+
+#[test]
+fn failures_have_the_codes_of_dos() {
+    let mut rig = Rig::new(&[("a.txt", b"a"), ("b.txt", b"b"), ("sub/c.txt", b"c")]);
+    let cases = [
+        (0x3D00, "none.txt", 2),
+        (0x3D00, r"none\a.txt", 3),
+        (0x3D00, "D:a.txt", 3),
+        (0x3D00, "sub", 5),
+        (0x3D03, "a.txt", 12),
+        (0x5B00, "a.txt", 80),
+        (0x4100, "sub", 5),
+        (0x3900, "sub", 5),
+        (0x3A00, "sub", 5),
+        (0x3B00, "a.txt", 3),
+    ];
+    for (ax, path, code) in cases {
+        assert_eq!(rig.on_path(ax, 0, path), Err(code), "{ax:04X} {path}");
+        assert_eq!(rig.call([0x5900, 0, 0, 0]).ax, code);
+    }
+    assert_eq!(rig.rename("a.txt", "B.TXT"), Err(5));
+    assert_eq!(rig.attempt([0x3E00, 9, 0, 0]), Err(6));
+    let reading = rig.on_path(0x3D00, 0, "a.txt").unwrap();
+    assert_eq!(rig.write(reading, b"x"), Err(5));
+    let opened = (0..20).map(|_| rig.on_path(0x3D00, 0, "a.txt")).collect::<Vec<_>>();
+    assert_eq!(opened[13..15], [Ok(19), Err(4)]);
+}
+
+#[test]
+fn names_match_in_any_case_and_list_in_order() {
+    let files = ["zeta.txt", "Alpha.Txt", "b", "Not a DOS name", "long_name.text", "sub/x.c"];
+    let mut rig = Rig::new(&files.map(|name| (name, name.as_bytes())));
+    assert_eq!(rig.find("*.*", 0), ["ALPHA.TXT", "B", "TEST.COM", "ZETA.TXT"]);
+    assert_eq!(rig.find("*", 0x10), ["B", "SUB"]);
+    assert_eq!(rig.find(r"C:\SUB\*.*", 0x10), [".", "..", "X.C"]);
+    assert_eq!(rig.find("*.*", 0x08), [""; 0]);
+    for (path, host) in [("ALPHA.txt", 1), ("sub/../Sub/X.C", 5), ("LONG_NAME.TEXT", 4)] {
+        let handle = rig.on_path(0x3D00, 0, path).unwrap();
+        assert_eq!(rig.read(handle, 99), files[host].as_bytes());
+    }
+}
+
+#[test]
+fn folders_are_made_entered_and_removed() {
+    let mut rig = Rig::new(&[("a.txt", b"a")]);
+    rig.on_path(0x3900, 0, "sub").unwrap();
+    rig.on_path(0x3B00, 0, "sub").unwrap();
+    rig.pc.regs.si = BUFFER;
+    rig.call([0x4700, 0, 0, 0]);
+    assert_eq!(rig.string(BUFFER), "SUB");
+    assert_eq!(rig.on_path(0x3A00, 0, r"\sub"), Err(16));
+    rig.rename(r"\a.txt", "b.txt").unwrap();
+    assert!(rig.host("SUB/B.TXT").exists());
+    rig.on_path(0x4100, 0, "b.txt").unwrap();
+    rig.on_path(0x3B00, 0, "..").unwrap();
+    rig.on_path(0x3A00, 0, "sub").unwrap();
+    assert_eq!(rig.find("*.*", 0x10), ["TEST.COM"]);
+}
+
+#[test]
+fn no_path_or_link_leads_out_of_the_drive() {
+    let mut rig = Rig::new(&[("in.txt", b"in")]);
+    let outside = rig.folder.path().to_owned();
+    fs::write(outside.join("OUT.TXT"), "out").unwrap();
+    symlink("../OUT.TXT", rig.host("FILE")).unwrap();
+    symlink(&outside, rig.host("UP")).unwrap();
+    symlink("../NEW.TXT", rig.host("DANGLES")).unwrap();
+    symlink("in.txt", rig.host("INSIDE")).unwrap();
+    for path in [r"..\OUT.TXT", r"\..\OUT.TXT", "FILE", r"UP\OUT.TXT", "DANGLES"] {
+        for ax in [0x3D00, 0x3C00, 0x4100, 0x4301, 0x3900] {
+            assert!(rig.on_path(ax, 1, path).is_err(), "{ax:04X} {path}");
+        }
+        assert!(rig.rename("in.txt", path).is_err(), "{path}");
+    }
+    assert_eq!(fs::read(outside.join("OUT.TXT")).unwrap(), b"out");
+    assert_eq!(fs::read_dir(outside).unwrap().count(), 2);
+    assert!(rig.on_path(0x3D00, 0, "INSIDE").is_ok());
+}
+
+#[test]
+fn read_only_and_private_files_cannot_be_changed() {
+    let mut rig = Rig::new(&[("a.txt", b"a")]);
+    rig.on_path(0x4301, 1, "a.txt").unwrap();
+    for name in ["a.txt", "test.com"] {
+        assert_eq!([0x3D01, 0x3C00, 0x4100].map(|ax| rig.on_path(ax, 0, name)), [Err(5); 3]);
+        assert_eq!(rig.on_path(0x4300, 0, name), Ok(0x21));
+    }
+    rig.on_path(0x4301, 0, "a.txt").unwrap();
+    assert!(rig.on_path(0x4100, 0, "a.txt").is_ok());
+}
+
+#[test]
+fn files_show_the_start_date_until_a_program_sets_one() {
+    let mut rig = Rig::new(&[("a.txt", b"a")]);
+    let handle = rig.on_path(0x3D02, 0, "a.txt").unwrap();
+    let regs = rig.call([0x5700, handle, 0, 0]);
+    assert_eq!((regs.cx, regs.dx), (12 << 11, 12 << 9 | 1 << 5 | 1));
+    rig.call([0x5701, handle, 0x1234, 0x2345]);
+    rig.find("a.txt", 0);
+    assert_eq!(rig.get(BUFFER + 0x16, 8), [0x34, 0x12, 0x45, 0x23, 1, 0, 0, 0]);
+}
+
+#[test]
+fn temporary_files_get_new_names_and_open_or_create_says_what_it_did() {
+    let mut rig = Rig::new(&[]);
+    let names = [(); 2].map(|()| rig.on_path(0x5A00, 0, r"C:\").map(|_| rig.string(PATH)).unwrap());
+    assert!(names[0] != names[1] && rig.host(&names[1][3..]).exists());
+    rig.put(PATH, b"X\0");
+    rig.pc.regs.si = PATH;
+    assert_eq!([0x11, 0x11, 0x12].map(|action| rig.call([0x6C00, 2, 0, action]).cx), [2, 1, 3]);
+    assert_eq!(rig.attempt([0x6C00, 2, 0, 0x10]), Err(80));
+}
+
+#[test]
+fn opening_with_deny_write_locks_the_host_file_until_it_is_closed() {
+    let mut rig = Rig::new(&[("LOG", b"")]);
+    let handle = rig.on_path(0x3D12, 0, "log").unwrap();
+    let other = fs::File::open(rig.host("LOG")).unwrap();
+    assert!(other.try_lock().is_err());
+    rig.call([0x3E00, handle, 0, 0]);
+    assert!(other.try_lock().is_ok());
+}
+
+#[test]
+fn a_program_that_writes_or_creates_without_end_meets_a_limit() {
+    let failure =
+        |rig: &Rig| matches!(&rig.pc.activity, Activity::Failed(why) if why.contains("limit"));
+    let mut rig = Rig::new(&[]);
+    let handle = rig.on_path(0x3C00, 0, "big").unwrap();
+    rig.call([0x4200, handle, 0x7000, 0]);
+    _ = rig.write(handle, b"x");
+    assert!(failure(&rig) && fs::metadata(rig.host("BIG")).unwrap().len() == 0);
+
+    let mut rig = Rig::new(&[]);
+    (1..4096).for_each(|_| rig.pc.dos.drive.count_created().unwrap());
+    assert!(rig.on_path(0x3C00, 0, "last").is_ok());
+    _ = rig.on_path(0x3C00, 0, "more");
+    assert!(failure(&rig));
+}
+
+#[test]
+fn without_a_drive_only_private_files_exist() {
+    let mut rig = Rig::new(&[]);
+    rig.pc = Program::new("A.COM", [0xC3]).private_file("data.bin", *b"data").load().unwrap();
+    let handle = rig.on_path(0x3D00, 0, r"C:\DATA.BIN").unwrap();
+    assert_eq!(rig.read(handle, 99), b"data");
+    assert_eq!(rig.on_path(0x3D00, 0, "Cargo.toml"), Err(2));
+    assert_eq!(rig.on_path(0x3C00, 0, "new"), Err(5));
+}

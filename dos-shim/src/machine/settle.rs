@@ -1,0 +1,95 @@
+//! When a program has settled: the moment at which a test may press a key or look at the screen.
+//!
+//! Users' snapshots depend on the times here. They must never change.
+
+use anyhow::Result;
+
+use super::{Machine, State, end_for};
+use crate::{
+    clock::{MILLISECOND, SECOND},
+    interrupts::KEYBOARD,
+    pc::{Activity, Pc},
+};
+
+/// Most programs have drawn their answer to a key by the first look.
+const FIRST_LOOK: u64 = 10 * MILLISECOND;
+const BETWEEN_LOOKS: u64 = 100 * MILLISECOND;
+const LONGEST_ANIMATION: u64 = SECOND;
+const LONGEST_WITH_INT_9: u64 = 200 * MILLISECOND;
+/// A program that uses the disk and polls less often than this is only letting Ctrl-C in.
+const POLLS_DESPITE_DISK: u64 = 8;
+
+fn is_blocked(pc: &Pc) -> bool {
+    pc.activity == Activity::Blocked && !pc.hardware.keyboard.has_keys()
+}
+
+impl Machine {
+    /// Runs until the program has exited or settled.
+    ///
+    /// It has settled when it blocks on an empty keyboard, keeps polling it while the screen stays
+    /// still for 100 ms, or has polled it for a second while it animates. One that hooks INT 9 may
+    /// never ask, so it has settled after about 200 ms at the latest.
+    pub fn settle(&mut self) -> Result<State> {
+        let (end, most_work) = (self.clock.now() + self.limit, self.clock.work() + self.limit);
+        while !self.settled {
+            self.settled = self.run_until_settled(end, most_work)?;
+            if !self.settled {
+                return self.report(State::LimitReached);
+            }
+            self.feed_filter();
+        }
+        self.report(State::Waiting)
+    }
+
+    /// Returns false if the limit came first.
+    fn run_until_settled(&mut self, end: u64, most_work: u64) -> Result<bool> {
+        let (mut polling_since, mut hooked_since, mut screen) = (None, None, None);
+        while self.clock.now() < end && self.clock.work() < most_work {
+            let (start, polls_before) = (self.clock.now(), self.pc.borrow().polling.count);
+            let window = if screen.is_some() { BETWEEN_LOOKS } else { FIRST_LOOK };
+            self.run(end.min(start + window), most_work, is_blocked)?;
+            let pc = self.pc.borrow();
+            if pc.has_ended() || is_blocked(&pc) {
+                return Ok(true);
+            }
+            let polls = pc.polling.count - polls_before;
+            let used_disk = pc.dos.drive.last_used.is_some_and(|time| time > start);
+            let is_still = screen.replace(self.screen()) == screen && !used_disk;
+            let kept_polling = polls > 0 && polling_since.is_some();
+            polling_since = polling_since.or((polls > 0).then_some(start));
+            polling_since = polling_since.filter(|_| !used_disk || polls >= POLLS_DESPITE_DISK);
+            hooked_since = pc.is_hooked(KEYBOARD).then(|| hooked_since.unwrap_or(start));
+
+            let lasted = |since: Option<u64>, time| {
+                since.is_some_and(|since| self.clock.now() >= since + time)
+            };
+            if kept_polling && (is_still || lasted(polling_since, LONGEST_ANIMATION))
+                || lasted(hooked_since, LONGEST_WITH_INT_9)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// A filter has no keyboard but its input, and has not settled while there is more of that.
+    fn feed_filter(&mut self) {
+        let mut pc = self.pc.borrow_mut();
+        let (is_blocked, is_idle, has_ended) =
+            (is_blocked(&pc), pc.polling.is_idle(), pc.has_ended());
+        let Some(streams) = pc.dos.streams.as_mut().filter(|_| !has_ended) else { return };
+        // One that glances at the keyboard while it works must not have its data typed at it.
+        if !is_blocked && (!is_idle || streams.is_read_as_file) {
+            self.settled = is_idle;
+            return;
+        }
+        match streams.next_key() {
+            Ok(Some(key)) => {
+                drop(pc);
+                self.send(key);
+            }
+            Ok(None) => {}
+            Err(stop) => end_for(&mut pc, stop),
+        }
+    }
+}

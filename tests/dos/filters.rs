@@ -1,0 +1,107 @@
+//! Programs between the host's standard streams.
+
+use std::{
+    fs,
+    io::{self, Cursor, Write},
+};
+
+use dos_shim::State;
+use sokoban_asm::{Module, prelude::*};
+
+use super::program;
+
+fn filter(source: Module, input: &[u8]) -> (State, Vec<u8>) {
+    let output = tempfile::NamedTempFile::new().unwrap();
+    let filter =
+        program(source).filter(Cursor::new(input.to_vec()), output.reopen().unwrap(), io::sink());
+    (filter.start().unwrap().settle().unwrap(), fs::read(output).unwrap())
+}
+
+module! { "copy";
+    /// Copies its input a byte at a time, and glances at the keyboard before each.
+    proc main {
+        mov ah, 1;
+        int 0x16;
+        mov ah, 0x3F;
+        xor bx, bx;
+        mov cx, 1;
+        mov dx, 0x8000;
+        int 0x21;
+        mov cx, ax;
+        jcxz .done;
+        mov ah, 0x40;
+        inc bx;
+        int 0x21;
+        jmp main;
+    .done:
+        ret;
+    }
+}
+
+#[test]
+fn every_byte_passes_unchanged() {
+    let input: Vec<u8> = (0..=255).cycle().take(20_000).collect();
+    assert_eq!(filter(module(), &input), (State::Exited(0), input));
+}
+
+#[test]
+fn a_program_that_knows_only_the_bios_gets_its_input_as_keys() {
+    module! { "test";
+        proc main {
+            mov ah, 0;
+            int 0x16;
+            mov ah, 0x0E;
+            int 0x10;
+            jmp main;
+        }
+    }
+    assert_eq!(filter(module(), b"a\r\nB\n"), (State::Waiting, b"a\rB\r".into()));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run() {
+    struct Closed;
+    impl Write for Closed {
+        fn write(&mut self, _: &[u8]) -> io::Result<usize> {
+            Err(io::ErrorKind::BrokenPipe.into())
+        }
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut machine = program(module()).filter(io::repeat(0), Closed, io::sink()).start().unwrap();
+    assert_eq!(machine.settle().unwrap(), State::Exited(141));
+}
+
+#[test]
+fn a_compiler_that_only_lets_ctrl_c_in_neither_settles_nor_touches_its_input() {
+    module! { "test";
+        proc main {
+            mov si, 40;
+        .pass:
+            mov ax, 0x4300;
+            mov dx, name;
+            int 0x21;
+            mov ah, 0x0B;
+            int 0x21;
+            xor cx, cx;
+        .work:
+            loop .work;
+            dec si;
+            jnz .pass;
+            ret;
+        }
+        data name { db "TEST.COM", 0; }
+    }
+    struct Untouchable;
+    impl io::Read for Untouchable {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::ErrorKind::Other.into())
+        }
+    }
+    for program in
+        [program(module()), program(module()).filter(Untouchable, io::sink(), io::sink())]
+    {
+        assert_eq!(program.start().unwrap().settle().unwrap(), State::Exited(0));
+    }
+}
