@@ -108,11 +108,7 @@ impl fmt::Display for Board {
             };
             let text: String = squares.iter().enumerate().map(symbol).collect();
             // A blank line would end the board.
-            f.write_str(
-                Some(text.trim_end())
-                    .filter(|text| !text.is_empty())
-                    .unwrap_or("-"),
-            )?;
+            f.write_str(Some(text.trim_end()).filter(|text| !text.is_empty()).unwrap_or("-"))?;
             f.write_char('\n')?;
         }
         Ok(())

@@ -28,10 +28,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(line: usize) -> Draft {
-        Draft {
-            line,
-            ..Draft::default()
-        }
+        Draft { line, ..Draft::default() }
     }
 
     pub fn has_man(&self) -> bool {
@@ -49,10 +46,7 @@ impl Draft {
 
     /// Marks the level unplayable, unless an earlier line already has.
     pub fn fail(&mut self, line: usize, reason: impl ToString) {
-        self.problem.get_or_insert_with(|| Problem {
-            line,
-            reason: reason.to_string(),
-        });
+        self.problem.get_or_insert_with(|| Problem { line, reason: reason.to_string() });
     }
 
     /// Adds the rows of one line.
@@ -65,10 +59,8 @@ impl Draft {
             );
         }
         let expanded = run_length::expand(&row.packed);
-        for symbols in expanded
-            .strip_suffix(b"|")
-            .unwrap_or(&expanded)
-            .split(|&symbol| symbol == b'|')
+        for symbols in
+            expanded.strip_suffix(b"|").unwrap_or(&expanded).split(|&symbol| symbol == b'|')
         {
             self.push_symbols(symbols.trim_ascii_end());
         }
@@ -99,12 +91,9 @@ impl Draft {
     /// Takes the value of a `Door:` line.
     pub fn set_door(&mut self, line: usize, value: &str) {
         let index = |text: &str| text.trim().parse::<usize>().ok()?.checked_sub(1);
-        let position = value.split_once(',').and_then(|(row, column)| {
-            Some(Position {
-                row: index(row)?,
-                column: index(column)?,
-            })
-        });
+        let position = value
+            .split_once(',')
+            .and_then(|(row, column)| Some(Position { row: index(row)?, column: index(column)? }));
         match position {
             None => self.fail(line, "expected Door: ROW,COLUMN, counting from 1"),
             Some(_) if self.door.is_some() => {
@@ -115,39 +104,15 @@ impl Draft {
     }
 
     pub fn finish(mut self) -> Level {
-        let Draft {
-            height,
-            men,
-            boxes,
-            goals,
-            ..
-        } = self;
+        let Draft { height, men, boxes, goals, .. } = self;
         let (indent, right) = self.columns.unwrap_or_default();
         let width = right - indent;
         if let Some(reason) = why_unplayable(width, height, men, boxes, goals) {
             self.fail(self.line, reason);
         }
-        let board = self
-            .problem
-            .take()
-            .map_or_else(|| self.board(indent, width, height), Err);
-        let Draft {
-            line,
-            title,
-            author,
-            move_lists,
-            ..
-        } = self;
-        Level {
-            title,
-            author,
-            line,
-            width,
-            height,
-            boxes,
-            board,
-            move_lists,
-        }
+        let board = self.problem.take().map_or_else(|| self.board(indent, width, height), Err);
+        let Draft { line, title, author, move_lists, .. } = self;
+        Level { title, author, line, width, height, boxes, board, move_lists }
     }
 
     fn board(&self, indent: usize, width: usize, height: usize) -> Result<Board, Problem> {
@@ -167,12 +132,7 @@ impl Draft {
                 };
             }
         }
-        let board = Board {
-            width,
-            squares,
-            man,
-            door: self.door.map(|(_, door)| door),
-        };
+        let board = Board { width, squares, man, door: self.door.map(|(_, door)| door) };
         let Some((line, door)) = self.door else {
             return Ok(board);
         };
@@ -204,11 +164,7 @@ fn why_unplayable(
     } else if men > 1 {
         format!("{men} men; a level has one")
     } else if boxes != goals {
-        format!(
-            "{} and {}",
-            counted(boxes, "box", "boxes"),
-            counted(goals, "goal", "goals")
-        )
+        format!("{} and {}", counted(boxes, "box", "boxes"), counted(goals, "goal", "goals"))
     } else if boxes == 0 {
         "no boxes".to_owned()
     } else {

@@ -28,9 +28,7 @@ pub struct Level {
 impl Level {
     /// The well-formed move lists that follow the board. Any may be an unfinished game, or wrong.
     pub fn solutions(&self) -> impl Iterator<Item = Vec<Direction>> {
-        self.move_lists
-            .lines()
-            .filter_map(|list| lurd::parse(list).ok())
+        self.move_lists.lines().filter_map(|list| lurd::parse(list).ok())
     }
 }
 

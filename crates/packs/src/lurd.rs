@@ -57,10 +57,7 @@ pub fn parse(text: &str) -> Result<Vec<Direction>> {
         }
     }
     let moves = run_length::measure(&packed).map_err(|reason| anyhow!(reason))?;
-    ensure!(
-        moves <= MAX_MOVES,
-        "more than the limit of {MAX_MOVES} moves"
-    );
+    ensure!(moves <= MAX_MOVES, "more than the limit of {MAX_MOVES} moves");
     let letters = run_length::expand(&packed).into_iter().map(char::from);
     Ok(letters.filter_map(Direction::from_letter).collect())
 }
@@ -68,11 +65,7 @@ pub fn parse(text: &str) -> Result<Vec<Direction>> {
 /// Writes moves, each given with whether it pushed a box.
 pub fn format(moves: impl IntoIterator<Item = (Direction, bool)>) -> String {
     let letter = |(direction, pushed): (Direction, bool)| {
-        if pushed {
-            direction.letter().to_ascii_uppercase()
-        } else {
-            direction.letter()
-        }
+        if pushed { direction.letter().to_ascii_uppercase() } else { direction.letter() }
     };
     moves.into_iter().map(letter).collect()
 }
@@ -81,7 +74,6 @@ pub fn format(moves: impl IntoIterator<Item = (Direction, bool)>) -> String {
 pub(crate) fn is_move_line(line: &str, continues_list: bool) -> bool {
     let is_move = |character| Direction::from_letter(character).is_some();
     // Lists with the brackets of reverse or many-man games are not titles, though `parse` refuses them.
-    line.chars()
-        .all(|character| is_move(character) || "0123456789()[]{}* \t".contains(character))
+    line.chars().all(|character| is_move(character) || "0123456789()[]{}* \t".contains(character))
         && (line.contains(is_move) || continues_list && line.contains(')'))
 }

@@ -50,11 +50,8 @@ pub fn plain(line: &str) -> &str {
 /// The key that `line` starts with, and its value.
 pub fn property(line: &str) -> Option<(Key, &str)> {
     let line = plain(line);
-    let (name, value) = line.split_once(':').or(line
-        .eq_ignore_ascii_case("comment-end")
-        .then_some((line, "")))?;
-    let &(_, key) = KEYS
-        .iter()
-        .find(|(known, _)| known.eq_ignore_ascii_case(name.trim_end()))?;
+    let (name, value) =
+        line.split_once(':').or(line.eq_ignore_ascii_case("comment-end").then_some((line, "")))?;
+    let &(_, key) = KEYS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim_end()))?;
     Some((key, value.trim_start()))
 }

@@ -18,15 +18,10 @@ impl Outline {
         for row in &rows[self.rows_seen..] {
             let mut inside = Vec::with_capacity(row.len());
             for run in row.chunk_by(|a, b| (*a == b'#') == (*b == b'#')) {
-                let has_contents = run
-                    .iter()
-                    .any(|symbol| matches!(symbol, b'@' | b'+' | b'$' | b'.'));
-                let from_above = self
-                    .inside
-                    .iter()
-                    .skip(inside.len())
-                    .take(run.len())
-                    .any(|&above| above);
+                let has_contents =
+                    run.iter().any(|symbol| matches!(symbol, b'@' | b'+' | b'$' | b'.'));
+                let from_above =
+                    self.inside.iter().skip(inside.len()).take(run.len()).any(|&above| above);
                 inside.resize(
                     inside.len() + run.len(),
                     run[0] != b'#' && (has_contents || from_above),
@@ -50,7 +45,5 @@ impl Outline {
 }
 
 fn has_gap(row: &[u8]) -> bool {
-    row.trim_ascii()
-        .iter()
-        .any(|symbol| matches!(symbol, b' ' | b'@' | b'+' | b'$' | b'.'))
+    row.trim_ascii().iter().any(|symbol| matches!(symbol, b' ' | b'@' | b'+' | b'$' | b'.'))
 }

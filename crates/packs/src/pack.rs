@@ -23,9 +23,7 @@ impl Pack {
         let path = path.as_ref();
         let read = || {
             let mut bytes = Vec::new();
-            File::open(path)?
-                .take(MAX_BYTES as u64 + 1)
-                .read_to_end(&mut bytes)?;
+            File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
             Pack::parse(&bytes)
         };
         read().with_context(|| printable(&path.to_string_lossy()))
@@ -40,11 +38,8 @@ impl Pack {
         );
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let mut pack = if text.contains("<SokobanLevels") {
-            slc::read(&text)?
-        } else {
-            xsb::read(&text)?
-        };
+        let mut pack =
+            if text.contains("<SokobanLevels") { slc::read(&text)? } else { xsb::read(&text)? };
         ensure!(
             !pack.levels.is_empty() || !text.contains('\0'),
             "no levels found: this is a binary file, or UTF-16 without a byte-order mark"
@@ -53,11 +48,7 @@ impl Pack {
             !pack.levels.is_empty(),
             "no levels found: expected boards drawn with # @ $ and ., or an SLC file"
         );
-        for level in pack
-            .levels
-            .iter_mut()
-            .filter(|level| level.author.is_empty())
-        {
+        for level in pack.levels.iter_mut().filter(|level| level.author.is_empty()) {
             level.author.clone_from(&pack.author);
         }
         Ok(pack)

@@ -37,16 +37,11 @@ impl Row {
             }
         }
         let expanded_length = run_length::measure(&packed).map_err(NotSquares::Counts)?;
-        Ok(Row {
-            packed,
-            expanded_length,
-        })
+        Ok(Row { packed, expanded_length })
     }
 
     pub fn has_man(&self) -> bool {
-        self.packed
-            .iter()
-            .any(|symbol| matches!(symbol, b'@' | b'+'))
+        self.packed.iter().any(|symbol| matches!(symbol, b'@' | b'+'))
     }
 
     /// Whether it is floor from end to end.
@@ -78,10 +73,9 @@ pub enum NotSquares {
 impl std::fmt::Display for NotSquares {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Self::Character(character) => write!(
-                f,
-                "{character:?} is not a square; expected one of # @ + $ * . or a space"
-            ),
+            Self::Character(character) => {
+                write!(f, "{character:?} is not a square; expected one of # @ + $ * . or a space")
+            }
             Self::Counts(reason) => f.write_str(reason),
         }
     }

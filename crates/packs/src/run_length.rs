@@ -18,11 +18,7 @@ pub fn measure(text: &[u8]) -> Result<usize, &'static str> {
             _ => length = length.saturating_add(count),
         }
     }
-    if groups.is_empty() {
-        Ok(length)
-    } else {
-        Err("a '(' is never closed")
-    }
+    if groups.is_empty() { Ok(length) } else { Err("a '(' is never closed") }
 }
 
 /// Expands text whose [`measure`] the caller has found acceptable.
@@ -54,9 +50,7 @@ fn tokens(mut text: &[u8]) -> impl Iterator<Item = Result<(usize, u8), &'static 
         let (digits, rest) =
             text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
         let count = digits.iter().fold(0usize, |count, digit| {
-            count
-                .saturating_mul(10)
-                .saturating_add(usize::from(digit - b'0'))
+            count.saturating_mul(10).saturating_add(usize::from(digit - b'0'))
         });
         text = rest.get(1..).unwrap_or_default();
         Some(match rest.first() {

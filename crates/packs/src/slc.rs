@@ -23,10 +23,7 @@ pub fn read(text: &str) -> Result<Pack> {
     let (mut line, mut counted) = (1, 0);
     loop {
         let offset = xml.buffer_position() as usize;
-        line += text.as_bytes()[counted..offset]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count();
+        line += text.as_bytes()[counted..offset].iter().filter(|&&byte| byte == b'\n').count();
         counted = offset;
         let event = xml
             .read_event()
@@ -58,9 +55,9 @@ pub fn read(text: &str) -> Result<Pack> {
                         Ok(row) => draft.push(line, &row),
                         Err(reason) => draft.push_mistyped(line, reason),
                     },
-                    ("Level", level) => level
-                        .take()
-                        .map_or(Ok(()), |draft| pack.push(draft.finish()))?,
+                    ("Level", level) => {
+                        level.take().map_or(Ok(()), |draft| pack.push(draft.finish()))?
+                    }
                     _ => {}
                 }
             }

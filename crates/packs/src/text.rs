@@ -18,10 +18,5 @@ pub fn printable(text: &str) -> String {
 /// A title or an author as a pack keeps it.
 pub(crate) fn label(text: &str) -> String {
     let text = text.trim();
-    printable(
-        &text[..text
-            .char_indices()
-            .nth(MAX_LABEL)
-            .map_or(text.len(), |(end, _)| end)],
-    )
+    printable(&text[..text.char_indices().nth(MAX_LABEL).map_or(text.len(), |(end, _)| end)])
 }

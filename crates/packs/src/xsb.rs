@@ -10,10 +10,7 @@ use anyhow::Result;
 
 pub fn read(text: &str) -> Result<Pack> {
     let mut reader = Reader::default();
-    let mut lines = Lines {
-        rest: text.lines(),
-        number: 0,
-    };
+    let mut lines = Lines { rest: text.lines(), number: 0 };
     while let Some(line) = lines.next() {
         let first_row = Row::parse(line).ok().filter(Row::is_walled);
         match first_row.map(|row| read_board(&row, &mut lines)) {
@@ -38,12 +35,7 @@ impl<'a> Iterator for Lines<'a> {
     fn next(&mut self) -> Option<&'a str> {
         self.number += 1;
         // Files joined with `cat` have byte-order marks inside, and DOS ends a file with Ctrl-Z.
-        Some(
-            self.rest
-                .next()?
-                .trim_matches(['\u{FEFF}', '\x1A'])
-                .trim_end(),
-        )
+        Some(self.rest.next()?.trim_matches(['\u{FEFF}', '\x1A']).trim_end())
     }
 }
 
@@ -200,19 +192,14 @@ impl<'a> Reader<'a> {
     fn finish_level(&mut self) -> Result<()> {
         self.end_paragraph();
         self.in_move_list = false;
-        self.level
-            .take()
-            .map_or(Ok(()), |draft| self.pack.push(draft.finish()))
+        self.level.take().map_or(Ok(()), |draft| self.pack.push(draft.finish()))
     }
 }
 
 /// Skips to `Comment-End:`, unless the comment just read has none and so is one line.
 fn skip_comment(lines: &mut Lines) {
     let mut ahead = lines.clone();
-    let mut keys = ahead
-        .by_ref()
-        .filter_map(notes::property)
-        .map(|(key, _)| key);
+    let mut keys = ahead.by_ref().filter_map(notes::property).map(|(key, _)| key);
     if keys.find(|key| matches!(key, Key::Comment | Key::CommentEnd)) == Some(Key::CommentEnd) {
         *lines = ahead;
     }

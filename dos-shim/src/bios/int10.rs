@@ -195,3 +195,6 @@ fn display_type(pc: &mut Pc) -> Outcome {
     pc.regs.set_al(0x1A);
     Ok(())
 }
+
+#[cfg(test)]
+mod tests;

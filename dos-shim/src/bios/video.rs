@@ -1,5 +1,7 @@
 //! What the video BIOS does to the text buffer, the data area and the VGA's registers.
 
+use std::iter;
+
 use super::data;
 use crate::{
     Cell, Screen,
@@ -15,7 +17,10 @@ const ROWS: u8 = Screen::ROWS as u8;
 const COLUMNS: u8 = Screen::COLUMNS as u8;
 const PAGES: u8 = 8;
 const PAGE_BYTES: u16 = 0x1000;
+const BUFFER_CELLS: u16 = (TEXT_BUFFER_SIZE / 2) as u16;
 const UNDERLINE: u16 = 0x0607;
+/// The scan lines that setting a mode gives that cursor: one higher than scaling would.
+const MODE_UNDERLINE: u16 = 0x0D0E;
 const BELL: u8 = 0x07;
 const BACKSPACE: u8 = 0x08;
 
@@ -29,6 +34,14 @@ impl Position {
     /// The cell's number from the start of a page.
     fn index(self) -> u16 {
         u16::from(self.row) * u16::from(COLUMNS) + u16::from(self.column)
+    }
+
+    /// Where the next character goes. A column that is already past the edge just counts on.
+    fn next(self) -> Position {
+        match self.column.wrapping_add(1) {
+            COLUMNS => Position { row: self.row.wrapping_add(1), column: 0 },
+            column => Position { column, ..self },
+        }
     }
 }
 
@@ -56,10 +69,19 @@ pub struct Video<'a> {
     vga: &'a mut Vga,
 }
 
-/// Where a cell of a page lies. Like the VGA, it wraps at the end of the buffer.
+/// Where a cell of a page lies. Under a cursor parked far off the page, that is past the buffer.
 fn address(page: u8, index: u16) -> Far {
-    let offset = usize::from(page) * usize::from(PAGE_BYTES) + usize::from(index) * 2;
-    TEXT_BUFFER.add((offset % TEXT_BUFFER_SIZE) as u16)
+    let start = u16::from(page % PAGES) * PAGE_BYTES;
+    TEXT_BUFFER.add(start.wrapping_add(index.wrapping_mul(2)))
+}
+
+/// Programs give a cursor's scan lines for the CGA's 8-line cell. The VGA's cell has 16.
+fn scaled_shape(shape: u16) -> u16 {
+    match shape.to_be_bytes() {
+        [first @ 0..8, last @ 0..8] if first + 1 == last => word(2 * last, 2 * last + 1),
+        [first @ 0..0x20, last @ 0..8] => word(2 * first + 1, 2 * last + 1),
+        _ => shape,
+    }
 }
 
 fn cursor_slot(page: u8) -> Far {
@@ -87,7 +109,8 @@ impl<'a> Video<'a> {
         self.memory.set_byte(data::VIDEO_SWITCHES, 0x09);
         self.memory.set_byte(data::VGA_FLAGS, 0x51);
         self.memory.write(data::CURSORS, &[0; 2 * PAGES as usize]);
-        self.set_cursor_shape(UNDERLINE);
+        self.memory.set_word(data::CURSOR_SHAPE, UNDERLINE);
+        self.vga.set_register(vga::CURSOR_SHAPE, MODE_UNDERLINE);
         self.set_blink(true);
         self.select_page(0);
     }
@@ -100,7 +123,7 @@ impl<'a> Video<'a> {
 
     pub fn set_cursor_shape(&mut self, shape: u16) {
         self.memory.set_word(data::CURSOR_SHAPE, shape);
-        self.vga.set_register(vga::CURSOR_SHAPE, shape);
+        self.vga.set_register(vga::CURSOR_SHAPE, scaled_shape(shape));
     }
 
     pub fn active_page(&self) -> u8 {
@@ -137,9 +160,9 @@ impl<'a> Video<'a> {
 
     /// Fills `count` cells from the cursor on, and leaves the cursor where it is.
     pub fn write(&mut self, page: u8, character: u8, attribute: Option<u8>, count: u16) {
-        let first = self.cursor(page).index();
-        for offset in 0..count {
-            let at = address(page, first.wrapping_add(offset));
+        let positions = iter::successors(Some(self.cursor(page)), |at| Some(at.next()));
+        let cells = positions.take(count.into()).map(|position| address(page, position.index()));
+        for at in cells.filter(|at| usize::from(at.1) < TEXT_BUFFER_SIZE) {
             self.memory.set_byte(at, character);
             if let Some(attribute) = attribute {
                 self.memory.set_byte(at.add(1), attribute);
@@ -151,7 +174,7 @@ impl<'a> Video<'a> {
     pub fn teletype(&mut self, page: u8, character: u8, attribute: Option<u8>) {
         let Position { mut row, mut column } = self.cursor(page);
         match character {
-            BELL => return,
+            BELL => {}
             BACKSPACE => column = column.saturating_sub(1),
             b'\r' => column = 0,
             b'\n' => row = row.wrapping_add(1),
@@ -205,8 +228,11 @@ fn cell_at(memory: &Memory, at: Far) -> Cell {
     Cell { character, attribute }
 }
 
+/// Like the VGA, this wraps at the end of the buffer.
 fn row_at(memory: &Memory, first: u16) -> [Cell; Screen::COLUMNS] {
-    std::array::from_fn(|column| cell_at(memory, address(0, first.wrapping_add(column as u16))))
+    std::array::from_fn(|column| {
+        cell_at(memory, address(0, first.wrapping_add(column as u16) % BUFFER_CELLS))
+    })
 }
 
 /// What the monitor shows. The VGA's registers decide, since programs set them without the BIOS.
@@ -217,6 +243,9 @@ pub fn screen(memory: &Memory, vga: &Vga) -> Screen {
     // The BIOS knows whether cell 80 was asked for as row 1 or as column 80.
     let asked = Position::from(memory.word(cursor_slot(page)));
     let shown = ((index / u16::from(COLUMNS)).min(255) as u8, (index % u16::from(COLUMNS)) as u8);
+    let (given, set) = (memory.word(data::CURSOR_SHAPE), vga.register(vga::CURSOR_SHAPE));
+    let by_bios = set == scaled_shape(given) || (given, set) == (UNDERLINE, MODE_UNDERLINE);
+    let shape = if by_bios { given } else { set };
     Screen {
         cells: std::array::from_fn(|row| {
             row_at(memory, start.wrapping_add((row * Screen::COLUMNS) as u16))
@@ -225,6 +254,6 @@ pub fn screen(memory: &Memory, vga: &Vga) -> Screen {
         page,
         blink: vga.blink,
         cursor: if asked.index() == index { (asked.row, asked.column) } else { shown },
-        cursor_shape: vga.register(vga::CURSOR_SHAPE).to_be_bytes().into(),
+        cursor_shape: shape.to_be_bytes().into(),
     }
 }

@@ -6,16 +6,10 @@ use sokoban_packs::{Pack, Position, Square};
 #[test]
 fn every_symbol_has_its_square() {
     let level = only_level("#######\n#+$* $.#\n####");
-    assert_eq!(
-        (level.line, level.width, level.height, level.boxes),
-        (1, 8, 3, 3)
-    );
+    assert_eq!((level.line, level.width, level.height, level.boxes), (1, 8, 3, 3));
     let board = level.board.unwrap();
     use Square::*;
-    assert_eq!(
-        board.rows().nth(1).unwrap(),
-        [Wall, Goal, Box, BoxOnGoal, Floor, Box, Goal, Wall]
-    );
+    assert_eq!(board.rows().nth(1).unwrap(), [Wall, Goal, Box, BoxOnGoal, Floor, Box, Goal, Wall]);
     assert_eq!(board.man(), Position { row: 1, column: 1 });
     assert_eq!(board.square(Position { row: 2, column: 7 }), Some(Floor));
     assert_eq!(board.square(Position { row: 2, column: 8 }), None);
@@ -45,10 +39,7 @@ fn an_empty_row_counts_only_inside_a_board() {
 
 #[test]
 fn a_ruled_line_is_not_a_level() {
-    assert_eq!(
-        boards(&format!("########\nMine\n********\n\n{CORRIDOR}")),
-        [CORRIDOR]
-    );
+    assert_eq!(boards(&format!("########\nMine\n********\n\n{CORRIDOR}")), [CORRIDOR]);
 }
 
 #[test]
@@ -93,22 +84,10 @@ fn a_door_is_a_wall_that_the_man_can_reach() {
     for (lines, problem) in [
         ("Door: 3,4", "line 5: the door at 3,4 is not a wall square"),
         ("Door: 3,6", "line 5: the door at 3,6 is outside the board"),
-        (
-            "Door: 1,1",
-            "line 5: the door at 1,1 is walled off from the man",
-        ),
-        (
-            "Door: 0,2",
-            "line 5: expected Door: ROW,COLUMN, counting from 1",
-        ),
-        (
-            "Door: left",
-            "line 5: expected Door: ROW,COLUMN, counting from 1",
-        ),
-        (
-            "Door: 3,5\nDoor: 3,1",
-            "line 6: a second door; a level has at most one",
-        ),
+        ("Door: 1,1", "line 5: the door at 1,1 is walled off from the man"),
+        ("Door: 0,2", "line 5: expected Door: ROW,COLUMN, counting from 1"),
+        ("Door: left", "line 5: expected Door: ROW,COLUMN, counting from 1"),
+        ("Door: 3,5\nDoor: 3,1", "line 6: a second door; a level has at most one"),
     ] {
         assert_eq!(boards(&format!("{room}{lines}")), [problem]);
     }

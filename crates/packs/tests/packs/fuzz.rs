@@ -12,9 +12,8 @@ const PIECES: &[&str] = &[
 ];
 
 fn seeds() -> impl Iterator<Item = (u64, Rng)> {
-    let cases = std::env::var("FUZZ_CASES").map_or(5_000, |cases| {
-        cases.parse().expect("FUZZ_CASES is a number")
-    });
+    let cases = std::env::var("FUZZ_CASES")
+        .map_or(5_000, |cases| cases.parse().expect("FUZZ_CASES is a number"));
     (0..cases).map(|seed| (seed, Rng::with_seed(seed)))
 }
 
@@ -33,52 +32,27 @@ fn mutated(sample: &str, rng: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn fuzzed_packs_give_only_sound_levels() {
-    let samples = [
-        "",
-        "; A\n#####\n#@$.#\n#####\nDoor: 2,5\nRr\n\n6#|#@$.*#|2(3#)\nTitle: B\n",
-        slc::SAMPLE,
-    ];
+    let samples =
+        ["", "; A\n#####\n#@$.#\n#####\nDoor: 2,5\nRr\n\n6#|#@$.*#|2(3#)\nTitle: B\n", slc::SAMPLE];
     let mut playable = 0;
     for (seed, mut rng) in seeds() {
         let Ok(pack) = Pack::parse(&mutated(rng.choice(samples).unwrap(), &mut rng)) else {
             continue;
         };
         for level in &pack.levels {
-            let problem = level
-                .board
-                .as_ref()
-                .err()
-                .map_or("", |problem| &problem.reason);
+            let problem = level.board.as_ref().err().map_or("", |problem| &problem.reason);
             assert!(
-                ![level.title.as_str(), &level.author, problem]
-                    .concat()
-                    .contains(char::is_control),
+                ![level.title.as_str(), &level.author, problem].concat().contains(char::is_control),
                 "seed {seed}"
             );
-            assert!(
-                level.solutions().all(|moves| moves.len() <= MAX_MOVES),
-                "seed {seed}"
-            );
+            assert!(level.solutions().all(|moves| moves.len() <= MAX_MOVES), "seed {seed}");
             let Ok(board) = &level.board else { continue };
-            let count = |kind| {
-                board
-                    .rows()
-                    .flatten()
-                    .filter(|&&square| square == kind)
-                    .count()
-            };
+            let count = |kind| board.rows().flatten().filter(|&&square| square == kind).count();
             assert_eq!(count(Square::Box), count(Square::Goal), "seed {seed}");
-            assert_eq!(
-                (board.width(), board.height()),
-                (level.width, level.height),
-                "seed {seed}"
-            );
+            assert_eq!((board.width(), board.height()), (level.width, level.height), "seed {seed}");
             assert!(level.width.max(level.height) <= MAX_SIDE, "seed {seed}");
             assert!(
-                matches!(
-                    board.square(board.man()),
-                    Some(Square::Floor | Square::Goal)
-                ),
+                matches!(board.square(board.man()), Some(Square::Floor | Square::Goal)),
                 "seed {seed}"
             );
             playable += 1;

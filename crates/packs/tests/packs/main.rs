@@ -25,18 +25,13 @@ fn only_level(text: &str) -> Level {
 /// Each level's board as XSB, or its problem.
 fn boards(text: &str) -> Vec<String> {
     let shown = |level: Level| {
-        level
-            .board
-            .map_or_else(|problem| problem.to_string(), |board| board.to_string())
+        level.board.map_or_else(|problem| problem.to_string(), |board| board.to_string())
     };
     pack(text).levels.into_iter().map(shown).collect()
 }
 
 fn solutions(level: &Level) -> Vec<String> {
-    level
-        .solutions()
-        .map(|moves| moves.iter().map(|step| step.letter()).collect())
-        .collect()
+    level.solutions().map(|moves| moves.iter().map(|step| step.letter()).collect()).collect()
 }
 
 fn refusal(bytes: impl AsRef<[u8]>) -> String {

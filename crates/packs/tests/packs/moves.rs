@@ -3,21 +3,13 @@
 use sokoban_packs::lurd::{self, Direction::*};
 
 fn letters(text: &str) -> String {
-    lurd::format(
-        lurd::parse(text)
-            .unwrap()
-            .into_iter()
-            .map(|direction| (direction, false)),
-    )
+    lurd::format(lurd::parse(text).unwrap().into_iter().map(|direction| (direction, false)))
 }
 
 #[test]
 fn case_is_ignored_on_reading_and_means_a_push_on_writing() {
     assert_eq!(lurd::parse("lUrD").unwrap(), [Left, Up, Right, Down]);
-    assert_eq!(
-        lurd::format([(Left, true), (Up, false), (Right, false), (Down, true)]),
-        "LurD"
-    );
+    assert_eq!(lurd::format([(Left, true), (Up, false), (Right, false), (Down, true)]), "LurD");
 }
 
 #[test]
@@ -31,10 +23,7 @@ fn counts_and_groups_expand() {
 #[test]
 fn mistakes_are_named() {
     for (text, error) in [
-        (
-            "ll\nrx",
-            "line 2, column 2: 'x' is not a move; expected l, u, r or d",
-        ),
+        ("ll\nrx", "line 2, column 2: 'x' is not a move; expected l, u, r or d"),
         ("r3", "a count has nothing after it to repeat"),
         ("(r3)", "a count has nothing after it to repeat"),
         ("0r", "a count is 0"),

@@ -5,31 +5,18 @@ use sokoban_packs::{printable, sok};
 
 /// The titles of a pack in which `%` stands for a board.
 fn titles(text: &str) -> Vec<String> {
-    pack(&text.replace('%', CORRIDOR))
-        .levels
-        .into_iter()
-        .map(|level| level.title)
-        .collect()
+    pack(&text.replace('%', CORRIDOR)).levels.into_iter().map(|level| level.title).collect()
 }
 
 #[test]
 fn the_last_line_before_a_board_is_its_title() {
-    assert_eq!(
-        titles("; Mine\n; 1\n\n%\n#50 (3)\n%1623\n%\n%"),
-        ["1", "#50 (3)", "1623", ""]
-    );
-    assert_eq!(
-        titles("One\n:: unseen\n%\nLevel 2: Two\n-----\n%"),
-        ["One", "Level 2: Two"]
-    );
+    assert_eq!(titles("; Mine\n; 1\n\n%\n#50 (3)\n%1623\n%\n%"), ["1", "#50 (3)", "1623", ""]);
+    assert_eq!(titles("One\n:: unseen\n%\nLevel 2: Two\n-----\n%"), ["One", "Level 2: Two"]);
 }
 
 #[test]
 fn a_title_key_belongs_to_the_board_before_it() {
-    assert_eq!(
-        titles("Title: Pack\n\n1\n%TITLE: One\n2\n%\n\ntitle:Two\n%"),
-        ["One", "Two", ""]
-    );
+    assert_eq!(titles("Title: Pack\n\n1\n%TITLE: One\n2\n%\n\ntitle:Two\n%"), ["One", "Two", ""]);
 }
 
 #[test]
@@ -38,30 +25,20 @@ fn title_keys_may_all_stand_on_top() {
         titles("Title: One\n%\nTitle: Two\nAuthor: A\n%\nTitle: Three\n%"),
         ["One", "Two", "Three"]
     );
-    assert_eq!(
-        titles("Title: Pack\n%Title: One\n%Title: Two\n"),
-        ["One", "Two"]
-    );
+    assert_eq!(titles("Title: Pack\n%Title: One\n%Title: Two\n"), ["One", "Two"]);
 }
 
 #[test]
 fn notes_and_move_lists_are_not_titles() {
-    assert_eq!(
-        titles("%ID: 7\nDate: today\n\n%\nSolution\nR\n\n%"),
-        ["", "", ""]
-    );
+    assert_eq!(titles("%ID: 7\nDate: today\n\n%\nSolution\nR\n\n%"), ["", "", ""]);
 }
 
 #[test]
 fn the_pack_lends_its_author() {
-    let pack = pack(&format!(
-        "Collection: Mine\nAuthor: Ann\n\n{CORRIDOR}\n{CORRIDOR}Author: Bo\n"
-    ));
+    let pack =
+        pack(&format!("Collection: Mine\nAuthor: Ann\n\n{CORRIDOR}\n{CORRIDOR}Author: Bo\n"));
     assert_eq!((pack.title.as_str(), pack.author.as_str()), ("Mine", "Ann"));
-    assert_eq!(
-        [&pack.levels[0].author, &pack.levels[1].author],
-        ["Ann", "Bo"]
-    );
+    assert_eq!([&pack.levels[0].author, &pack.levels[1].author], ["Ann", "Bo"]);
 }
 
 #[test]
@@ -86,10 +63,7 @@ fn a_title_is_only_text() {
         titles("; \x1B[2J$5\u{9B}\u{202E}\tcafé\n%"),
         ["\u{FFFD}[2J$5\u{FFFD}\u{FFFD} café"]
     );
-    assert_eq!(
-        titles(&format!("{}\n%", "é".repeat(500))),
-        ["é".repeat(200)]
-    );
+    assert_eq!(titles(&format!("{}\n%", "é".repeat(500))), ["é".repeat(200)]);
     assert_eq!(printable("a\nb\x07"), "a b\u{FFFD}");
 }
 
@@ -105,8 +79,5 @@ fn sok_output_has_the_form_other_programs_read() {
 
     let again = only_level(&text);
     assert_eq!(solutions(&again), [moves.to_lowercase()]);
-    assert_eq!(
-        (again.title, again.author, again.board),
-        (level.title, level.author, level.board)
-    );
+    assert_eq!((again.title, again.author, again.board), (level.title, level.author, level.board));
 }

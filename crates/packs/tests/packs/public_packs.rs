@@ -18,21 +18,11 @@ fn published_packs_give_their_known_counts() {
     for row in table.lines().skip(1) {
         let expected: Vec<&str> = row.split('\t').take(4).collect();
         let pack = Pack::read(folder.join(expected[0])).unwrap();
-        let boxes: usize = pack
-            .levels
-            .iter()
-            .filter(|level| level.board.is_ok())
-            .map(|level| level.boxes)
-            .sum();
-        let unplayable = (1..)
-            .zip(&pack.levels)
-            .filter(|(_, level)| level.board.is_err());
+        let boxes: usize =
+            pack.levels.iter().filter(|level| level.board.is_ok()).map(|level| level.boxes).sum();
+        let unplayable = (1..).zip(&pack.levels).filter(|(_, level)| level.board.is_err());
         let numbers: Vec<String> = unplayable.map(|(number, _)| format!("{number}")).collect();
-        let numbers = if numbers.is_empty() {
-            "-".to_owned()
-        } else {
-            numbers.join(",")
-        };
+        let numbers = if numbers.is_empty() { "-".to_owned() } else { numbers.join(",") };
         assert_eq!(
             expected[1..],
             [pack.levels.len().to_string(), boxes.to_string(), numbers],

@@ -25,14 +25,7 @@ RRdrr
 fn meaning(bytes: &[u8]) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
     let levels = Pack::parse(bytes).unwrap().levels.into_iter();
     levels
-        .map(|level| {
-            (
-                solutions(&level),
-                level.title,
-                level.author,
-                level.board.unwrap(),
-            )
-        })
+        .map(|level| (solutions(&level), level.title, level.author, level.board.unwrap()))
         .collect()
 }
 
@@ -47,18 +40,9 @@ fn line_ends_encodings_and_padding_change_nothing() {
             ("no last line end", clean.trim_end().into()),
             ("Ctrl-Z", format!("{}\x1A", clean.trim_end()).into()),
             ("trailing space", clean.replace('\n', " \t\n").into()),
-            (
-                "title on top",
-                format!("My levels, 2nd try\n\n{clean}").into(),
-            ),
-            (
-                "UTF-16LE",
-                marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            ),
-            (
-                "UTF-16BE",
-                marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            ),
+            ("title on top", format!("My levels, 2nd try\n\n{clean}").into()),
+            ("UTF-16LE", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+            ("UTF-16BE", marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
             ("byte-order mark", marked.into()),
         ];
         for (name, bytes) in forms {

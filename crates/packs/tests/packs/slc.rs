@@ -25,11 +25,8 @@ pub const SAMPLE: &str = r#"<?xml version="1.0" encoding="ISO-8859-1"?>
 fn levels_keep_their_spaces_titles_and_authors() {
     assert_eq!(boards(SAMPLE), [" ###\n-\n#@$ .#\n", "#@$.#\n"]);
     let pack = pack(SAMPLE);
-    let credits: Vec<_> = pack
-        .levels
-        .iter()
-        .map(|level| (level.line, &*level.title, &*level.author))
-        .collect();
+    let credits: Vec<_> =
+        pack.levels.iter().map(|level| (level.line, &*level.title, &*level.author)).collect();
     assert_eq!(credits, [(6, "Café", "Ann"), (11, "This & that", "Bo")]);
     assert_eq!(pack.title, "Odds & ends");
 }
@@ -42,12 +39,7 @@ fn a_bad_level_keeps_its_number() {
     let mistyped = "line 3: '?' is not a square; expected one of # @ + $ * . or a space";
     assert_eq!(
         boards(&text),
-        [
-            "line 1: no man (@)",
-            mistyped,
-            CORRIDOR,
-            "line 5: the file ends inside this level"
-        ]
+        ["line 1: no man (@)", mistyped, CORRIDOR, "line 5: the file ends inside this level"]
     );
 }
 

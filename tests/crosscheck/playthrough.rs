@@ -1,0 +1,68 @@
+//! What `sokoban build` writes, played to its end on three PCs.
+
+use super::player::{assert_same, in_dosbox, in_qemu, on_shim};
+use crate::support::sokoban;
+use sokoban_packs::{Level, Pack, lurd::Direction};
+use tempfile::TempDir;
+
+fn built(edition: &str) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let run = sokoban(["build", edition, "--out", folder.path().to_str().unwrap()]);
+    assert_eq!(run.status, 0, "{run:?}");
+    folder
+}
+
+fn levels(pack: &str) -> Vec<Level> {
+    Pack::parse(pack.as_bytes()).unwrap().levels
+}
+
+fn solution(level: &Level) -> impl Iterator<Item = &'static str> {
+    level.solutions().next().unwrap().into_iter().map(|direction| match direction {
+        Direction::Left => "left",
+        Direction::Up => "up",
+        Direction::Right => "right",
+        Direction::Down => "down",
+    })
+}
+
+#[test]
+#[ignore = "needs DOSBox and QEMU: run make crosscheck"]
+fn the_classic_game_shows_the_same_screens_everywhere() {
+    // First all four kinds of push, a blocked one, a key that does nothing and a restart.
+    let mut keys = vec!["right", "right", "right", "right", "right", "enter", "space"];
+    for level in levels(sokoban_levels::CLASSIC) {
+        keys.extend(solution(&level).chain(["enter"]));
+    }
+    keys.push("enter");
+
+    let drive = built("--classic");
+    let screens = on_shim(drive.path(), &keys);
+    assert!(screens[keys.len() - 1].text().contains("every level"));
+    assert_same("DOSBox", &in_dosbox(drive.path(), &keys), &screens);
+    let floppy = std::fs::read(drive.path().join("SOKOBAN.IMG")).unwrap();
+    assert_same("QEMU", &in_qemu(&floppy, &keys, &screens), &screens);
+}
+
+#[test]
+#[ignore = "needs DOSBox: run make crosscheck"]
+fn the_deluxe_game_shows_the_same_screens_in_dosbox_and_its_progress_carries_over() {
+    let levels = levels(sokoban_levels::DELUXE);
+    let mut keys = vec!["3", "esc", "2", "down", "up", "enter", "left", "backspace", "r", "space"];
+    for level in &levels {
+        keys.extend(solution(level).chain(["enter"]));
+    }
+    // From the menu, leave level 1 unfinished after two moves.
+    keys.extend(["2", "home", "enter", "left", "left", "esc", "4"]);
+
+    let (shim_drive, dosbox_drive) = (built("--deluxe"), built("--deluxe"));
+    let screens = on_shim(shim_drive.path(), &keys);
+    let banners = screens.iter().filter(|screen| screen.text().contains("Solved in"));
+    assert_eq!(banners.count(), levels.len());
+    assert_same("DOSBox", &in_dosbox(dosbox_drive.path(), &keys), &screens);
+
+    let next_day = |drive: &TempDir| on_shim(drive.path(), &["2", "esc", "1", "backspace"]);
+    let resumed = next_day(&dosbox_drive);
+    assert!(resumed[3].text().contains("Moves: 2") && resumed[4].text().contains("Moves: 1"));
+    assert!(resumed == next_day(&shim_drive), "the level list or the position differs");
+    assert!(resumed[1] != next_day(&built("--deluxe"))[1], "the level list shows no scores");
+}

@@ -1,0 +1,152 @@
+//! Headless QEMU, whose BIOS is SeaBIOS.
+
+use serde_json::{Value, json};
+use sokoban_asm::{assemble, prelude::*};
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use tempfile::TempDir;
+
+const FLOPPY_SIZE: usize = 1440 * 1024;
+const SECTOR: usize = 512;
+const PROGRAM_SEGMENT: i32 = 0x1000;
+/// What the guest writes to this port goes to a file.
+const DEBUG_PORT: i32 = 0xE9;
+/// A write to this port ends QEMU with status 1.
+const EXIT_PORT: i32 = 0xF4;
+/// The game's assembler has no port instructions, since the game needs none.
+pub const OUT_DX_AL: u8 = 0xEE;
+pub const IN_AL_DX: u8 = 0xEC;
+
+/// The arguments for a PC with a VGA, a keyboard and `floppy`, which is written into `folder`.
+fn pc(folder: &Path, floppy: &[u8]) -> String {
+    std::fs::write(folder.join("floppy"), floppy).unwrap();
+    "-nodefaults -vga std -display none -no-reboot -drive file=floppy,format=raw,if=floppy -boot a"
+        .into()
+}
+
+/// Runs a .COM that needs DOS only to write one file, and returns what it wrote.
+pub fn output_of(program: &[u8]) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut floppy = assemble(0x7C00, [module()]).unwrap().image();
+    floppy.resize(SECTOR - 2, 0);
+    floppy.extend([0x55, 0xAA]);
+    floppy.resize(FLOPPY_SIZE, 0);
+    std::fs::write(folder.path().join("program"), program).unwrap();
+    let arguments = format!(
+        "--signal=KILL 300 qemu-system-i386 {} -debugcon file:output -device isa-debug-exit,iobase={EXIT_PORT} \
+         -device loader,file=program,force-raw=on,addr=0x100000",
+        pc(folder.path(), &floppy)
+    );
+    let status =
+        Command::new("timeout").args(arguments.split(' ')).current_dir(&folder).status().unwrap();
+    assert_eq!(status.code(), Some(1), "QEMU ends through its exit port");
+    std::fs::read(folder.path().join("output")).unwrap()
+}
+
+module! { "boot";
+    /// QEMU has put the program at FFFF:0010, above the memory that SeaBIOS clears.
+    proc boot {
+        xor ax, ax;
+        mov ds, ax;
+        mov word([0x21 * 4]), dos;
+        mov [0x21 * 4 + 2], ax;
+        dec ax;
+        mov ds, ax;
+        mov si, 0x10;
+        mov ax, PROGRAM_SEGMENT;
+        mov es, ax;
+        mov di, 0x100;
+        mov cx, 0xFF00;
+        cld;
+        rep;
+        movsb;
+        mov ds, ax;
+        mov ss, ax;
+        mov sp, 0xFFFE;
+        mov bx, 0x100;
+        push ax, bx;
+        retf;
+    }
+
+    /// Function 4Ch exits, and 40h writes CX bytes from DS:DX. The others do nothing.
+    proc dos {
+        cmp ah, 0x40;
+        je write;
+        cmp ah, 0x4C;
+        jne .done;
+        mov dx, EXIT_PORT;
+        mov al, 0;
+        db OUT_DX_AL;
+    .done:
+        iret;
+    }
+
+    proc write {
+        push cx, dx, si;
+        mov si, dx;
+        mov dx, DEBUG_PORT;
+    .next:
+        lodsb;
+        db OUT_DX_AL;
+        loop .next;
+        pop si, dx, cx;
+        iret;
+    }
+}
+
+/// A PC that has booted a floppy, driven from outside through QEMU's monitor.
+pub struct Booted {
+    qemu: Child,
+    replies: BufReader<ChildStdout>,
+    folder: TempDir,
+}
+
+impl Booted {
+    pub fn new(floppy: &[u8]) -> Booted {
+        let folder = tempfile::tempdir().unwrap();
+        let mut qemu = Command::new("qemu-system-i386")
+            .args(pc(folder.path(), floppy).split(' '))
+            .args(["-qmp", "stdio"])
+            .current_dir(&folder)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("qemu-system-i386 is installed");
+        let replies = BufReader::new(qemu.stdout.take().unwrap());
+        let mut booted = Booted { qemu, replies, folder };
+        booted.execute("qmp_capabilities", json!({}));
+        booted
+    }
+
+    /// Presses and releases a key of the emulated keyboard, by QEMU's name for it.
+    pub fn press(&mut self, key: &str) {
+        let event = |down| json!({"type": "key", "data": {"down": down, "key": {"type": "qcode", "data": key}}});
+        self.execute("input-send-event", json!({"events": [event(true), event(false)]}));
+    }
+
+    pub fn memory(&mut self, address: usize, length: usize) -> Vec<u8> {
+        self.execute("pmemsave", json!({"val": address, "size": length, "filename": "memory"}));
+        std::fs::read(self.folder.path().join("memory")).unwrap()
+    }
+
+    fn execute(&mut self, command: &str, arguments: Value) {
+        let request = json!({"execute": command, "arguments": arguments}).to_string();
+        writeln!(self.qemu.stdin.as_ref().unwrap(), "{request}").unwrap();
+        for line in (&mut self.replies).lines() {
+            let reply: Value = serde_json::from_str(&line.unwrap()).unwrap();
+            assert!(reply.get("error").is_none(), "{request}: {reply}");
+            if reply.get("return").is_some() {
+                return;
+            }
+        }
+        panic!("QEMU ended before it answered {request}");
+    }
+}
+
+impl Drop for Booted {
+    fn drop(&mut self) {
+        let _ = self.qemu.kill();
+        let _ = self.qemu.wait();
+    }
+}
