@@ -1,8 +1,9 @@
 # Each target first installs the system tools that it needs and that are missing, saying so.
 
 NEED = @.ci/need cc cmake pkg-config libclang
+CLASSIC_SNAPSHOT = tests/scripts/classic/snapshots/pushes/floor-to-goal.vga
 
-.PHONY: play test lint crosscheck bench
+.PHONY: play test lint crosscheck bench picture dist
 .NOTPARALLEL:
 
 # make play ARGS=--deluxe
@@ -30,3 +31,16 @@ crosscheck:
 bench:
 	$(NEED) dosbox
 	cargo bench --locked -p dos-sokoban
+
+# The README's pictures: the deluxe edition being played, and a snapshot of the classic one.
+picture:
+	$(NEED)
+	cargo run --locked --bin sokoban -- build --deluxe --out target/picture
+	cp docs/sokoban.keys target/picture
+	cargo run --locked --bin dos-shim -- render target/picture/sokoban.keys --out docs/sokoban.gif
+	cargo run --locked --bin dos-shim -- render $(CLASSIC_SNAPSHOT) --out docs/sokoban.png
+
+dist:
+	$(NEED)
+	cargo build --locked --release --bins
+	@.ci/dist "$${CARGO_TARGET_DIR:-target}/release"
