@@ -32,7 +32,9 @@ pub fn render(args: &Args) -> Result<()> {
     let picture = if is_script {
         let mut log = Log::default();
         Script::read(&args.file)?.run(Mode::Film, &mut log)?;
-        Picture::gif(&log.frames)?
+        // A viewer that does not animate shows the first frame, so that should not be a blank one.
+        let first = log.frames.iter().position(|(screen, _)| !screen.text().trim().is_empty());
+        Picture::gif(&log.frames[first.unwrap_or(0)..])?
     } else {
         Picture::of(&read_snapshot(&args.file)?).png()?
     };
