@@ -17,8 +17,14 @@ pub fn all() -> impl Iterator<Item = (&'static str, Vec<u8>)> {
     let assembled =
         modules.map(|(name, module)| (name, assemble(0x100, [module]).unwrap().image()));
     let spin = vec![0xEB, 0xFE];
+    // inc byte [107h]; jmp next; next: mov al, 0; jmp 100h
+    let patch_itself = vec![0xFE, 0x06, 0x07, 0x01, 0xEB, 0x00, 0xB0, 0x00, 0xEB, 0xF6];
     let invalid_opcode = vec![0x0F, 0x0B];
-    assembled.into_iter().chain([("SPIN.COM", spin), ("BAD.COM", invalid_opcode)])
+    assembled.into_iter().chain([
+        ("SPIN.COM", spin),
+        ("PATCH.COM", patch_itself),
+        ("BAD.COM", invalid_opcode),
+    ])
 }
 
 mod keys {

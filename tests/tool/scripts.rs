@@ -96,6 +96,7 @@ fn expectations_wait_in_emulated_time_up_to_the_limit() {
         ("run SLOW.COM\nexpect done", 0, "ok"),
         ("run SLOW.COM\nexpect-exit 0", 0, "ok"),
         ("limit 59s\nrun SLOW.COM\nexpect done", 1, "a.keys:3: `done` is not on the screen"),
+        ("limit 30s\nrun PATCH.COM\nexpect never", 1, "raise `limit`"),
         ("run KEYS.COM\nexpect-exit 0", 1, "waiting for a key"),
         ("run TAIL.COM\nexpect-exit 0", 1, "has exited with status 7"),
         ("run TAIL.COM\npress x", 1, "cannot press `x`"),

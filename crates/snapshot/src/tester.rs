@@ -12,7 +12,7 @@ use dos_shim::{Machine, Program, Screen, State};
 
 use crate::{
     failure::Failure,
-    keys::{KeyList, Step, duration_text},
+    keys::{KeyList, Step},
     text::cite,
     vga::{read_snapshot, write_snapshot},
 };
@@ -235,9 +235,11 @@ impl Tester {
 
     /// Whether `done` comes true before the program exits or the patience runs out.
     fn run_until(&mut self, mut done: impl FnMut(&Tester) -> bool) -> Result<bool> {
-        let end = self.machine.elapsed() + self.patience;
+        // Code that is slow to emulate does its allowance of work before the clock gets far.
+        let (start, work) = (self.machine.elapsed(), self.machine.work());
         while !done(self) {
-            if self.machine.elapsed() >= end || matches!(self.state, State::Exited(_)) {
+            let spent = (self.machine.elapsed() - start).max(self.machine.work() - work);
+            if spent >= self.patience || matches!(self.state, State::Exited(_)) {
                 return Ok(false);
             }
             self.pass(GLANCE)?;
@@ -276,10 +278,8 @@ impl Tester {
         match self.state {
             State::Exited(status) => format!("the program has exited with status {status}"),
             State::Waiting => "the program is waiting for a key".into(),
-            _ => format!(
-                "the program is still running after {} of emulated time",
-                duration_text(self.patience)
-            ),
+            _ => "the program is still running at the limit. If it needs longer, raise `limit`"
+                .into(),
         }
     }
 
