@@ -1,4 +1,4 @@
-//! Reads SOKOBAN.DAT, which [`levels_file`](super::levels_file) describes.
+//! Reads SOKOBAN.DAT, which [`levels_file`](mod@super::levels_file) describes.
 
 use sokoban_asm::prelude::*;
 
