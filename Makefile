@@ -29,7 +29,7 @@ crosscheck:
 	cargo test --locked --workspace --test end_to_end -- --ignored crosscheck
 
 bench:
-	$(NEED) dosbox
+	$(NEED) dosbox time
 	cargo bench --locked -p dos-sokoban
 
 # The README's pictures: the deluxe edition being played, and a snapshot of the classic one.
