@@ -28,7 +28,7 @@ impl Script {
         for run in &self.runs {
             let started = self.start(run, &drive);
             let mut tester = started.with_context(|| place(&self.path, run.line))?;
-            (tester.mode, tester.patience, tester.log) = (mode, run.limit, std::mem::take(log));
+            (tester.mode, tester.log) = (mode, std::mem::take(log));
             let result = self.perform(run, &mut tester);
             *log = tester.into_log();
             result?;

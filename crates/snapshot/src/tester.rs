@@ -70,8 +70,6 @@ pub struct Tester {
     /// Whether `at` chose this instant, so that a snapshot must not let the program run on.
     pinned: bool,
     pub(crate) mode: Mode,
-    /// How much emulated time an expectation may take to come true.
-    pub(crate) patience: Duration,
     pub(crate) log: Log,
 }
 
@@ -85,7 +83,6 @@ impl Tester {
             masks: Vec::new(),
             pinned: false,
             mode: Mode::from_env(),
-            patience: Program::DEFAULT_LIMIT,
             log: Log::default(),
         })
     }
@@ -97,13 +94,9 @@ impl Tester {
 
     /// Lets the program run until `text` is on one row of the screen.
     pub fn expect(&mut self, text: &str) -> Result<&mut Self> {
-        let mut searched = None;
-        let found = self.run_until(|tester| {
-            let screen = tester.screen();
-            let found = searched.as_ref() != Some(&screen) && screen.text().contains(text);
-            searched = Some(screen);
-            found
-        })?;
+        let shows = |screen: &Screen| screen.text().contains(text);
+        self.run_until(shows)?;
+        let found = shows(&self.screen());
         ensure!(
             found,
             self.failure(format!("{} is not on the screen, and {}", cite(text), self.doing()))
@@ -113,9 +106,9 @@ impl Tester {
 
     /// Lets the program run until it exits, which must be with `status`.
     pub fn expect_exit(&mut self, status: u8) -> Result<&mut Self> {
-        let exited = self.run_until(|tester| tester.state == State::Exited(status))?;
+        self.run_until(|_| false)?;
         ensure!(
-            exited,
+            self.state == State::Exited(status),
             self.failure(format!("expected exit status {status}, but {}", self.doing()))
         );
         Ok(self)
@@ -233,18 +226,21 @@ impl Tester {
         Ok(())
     }
 
-    /// Whether `done` comes true before the program exits or the patience runs out.
-    fn run_until(&mut self, mut done: impl FnMut(&Tester) -> bool) -> Result<bool> {
-        // Code that is slow to emulate does its allowance of work before the clock gets far.
-        let (start, work) = (self.machine.elapsed(), self.machine.work());
-        while !done(self) {
-            let spent = (self.machine.elapsed() - start).max(self.machine.work() - work);
-            if spent >= self.patience || matches!(self.state, State::Exited(_)) {
-                return Ok(false);
+    /// Lets the program run until `done` says so of its screen, or it cannot go on.
+    fn run_until(&mut self, mut done: impl FnMut(&Screen) -> bool) -> Result<()> {
+        let (frames, is_filming) = (&mut self.log.frames, self.mode == Mode::Film);
+        let (start, mut last) = (self.machine.elapsed(), None);
+        self.state = self.machine.wait_until(|machine| {
+            let screen = machine.screen();
+            if is_filming && machine.elapsed() > start {
+                add_frame(frames, screen.clone(), GLANCE);
             }
-            self.pass(GLANCE)?;
-        }
-        Ok(true)
+            let is_done = last.as_ref() != Some(&screen) && done(&screen);
+            last = Some(screen);
+            is_done
+        })?;
+        self.pinned &= self.machine.elapsed() == start;
+        self.check_frames()
     }
 
     fn advance(&mut self, run: impl FnOnce(&mut Machine) -> Result<State>) -> Result<()> {
@@ -261,12 +257,12 @@ impl Tester {
 
     fn film(&mut self, time: Duration) -> Result<()> {
         if self.mode == Mode::Film {
-            let screen = self.screen();
-            match self.log.frames.last_mut() {
-                Some((last, shown)) if *last == screen => *shown += time,
-                _ => self.log.frames.push((screen, time)),
-            }
+            add_frame(&mut self.log.frames, self.machine.screen(), time);
         }
+        self.check_frames()
+    }
+
+    fn check_frames(&self) -> Result<()> {
         ensure!(
             self.log.frames.len() <= MAX_FRAMES,
             "an animation may have {MAX_FRAMES} frames at most"
@@ -285,6 +281,13 @@ impl Tester {
 
     fn failure(&self, summary: String) -> Error {
         Failure::showing(summary, self.screen()).into()
+    }
+}
+
+fn add_frame(frames: &mut Vec<(Screen, Duration)>, screen: Screen, time: Duration) {
+    match frames.last_mut() {
+        Some((last, shown)) if *last == screen => *shown += time,
+        _ => frames.push((screen, time)),
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Machine, State};
+use super::{Machine, State, budget::Budget};
 use crate::{
     clock::{self, MILLISECOND, SECOND},
     pc::{Activity, Pc},
@@ -14,6 +14,7 @@ use crate::{
 const FRAME: u64 = 15 * MILLISECOND;
 /// About as much as the host runs in a frame, after which it must look for keys and draw.
 const MOST_WORK: u64 = SECOND;
+const MOST_HOST_TIME: Duration = Duration::from_millis(30);
 
 /// A compiler should not be slowed to the speed of its day. A game should.
 fn is_batch_work(pc: &Pc) -> bool {
@@ -27,17 +28,18 @@ impl Machine {
     /// It returns promptly, with how long the caller may sleep unless a key comes: `None` is for
     /// ever. The run limit does not apply.
     pub fn keep_pace(&mut self, real: Duration) -> Result<(State, Option<Duration>)> {
-        let (real, most_work) = (clock::cycles(real), self.clock.work() + MOST_WORK);
+        let real = clock::cycles(real);
+        let budget = &mut Budget::new(&self.clock, MOST_WORK, MOST_HOST_TIME);
         let due = real.saturating_add_signed(self.lead);
         self.settled = false;
-        self.run(due, most_work, |_| false)?;
-        self.run(u64::MAX, most_work, |pc| !is_batch_work(pc))?;
+        self.run(due, budget, |_| false)?;
+        self.run(u64::MAX, budget, |pc| !is_batch_work(pc))?;
         // The clock keeps what batch work gained, and does not make up what a slow host lost.
-        if self.clock.work() >= most_work || self.clock.now() > due + 2 * FRAME {
+        if budget.is_spent(&self.clock) || self.clock.now() > due + 2 * FRAME {
             self.lead = self.clock.now() as i64 - real as i64;
         }
         let due = real.saturating_add_signed(self.lead);
-        self.run(due + FRAME, most_work, |pc| !pc.is_busy())?;
+        self.run(due + FRAME, budget, |pc| !pc.is_busy())?;
 
         let sleep = self.wake_time(due).map(|wake| clock::duration(wake.saturating_sub(due)));
         Ok((self.report(self.passing_state())?, sleep))

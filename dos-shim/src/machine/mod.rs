@@ -1,5 +1,6 @@
 //! The running PC, as its users drive it.
 
+mod budget;
 mod live;
 pub mod polling;
 mod run;
@@ -9,6 +10,7 @@ use std::{cell::RefCell, collections::VecDeque, rc::Rc, time::Duration};
 
 use anyhow::{Result, bail};
 
+use self::budget::Budget;
 use crate::{
     Cell, Key, Screen,
     bios::video,
@@ -16,6 +18,9 @@ use crate::{
     cpu::Cpu,
     pc::{Activity, Pc, Stop},
 };
+
+/// Less than one tick of the timer, so that no frame of an animation is missed.
+const GLANCE: u64 = 50 * clock::MILLISECOND;
 
 /// How a step left the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,8 +74,27 @@ impl Machine {
     pub fn wait(&mut self, time: Duration) -> Result<State> {
         let end = self.clock.now().saturating_add(clock::cycles(time));
         self.settled &= time.is_zero();
-        self.run(end, self.clock.work() + self.limit, |_| false)?;
+        self.run(end, &mut self.budget(), |_| false)?;
         self.report(if self.clock.now() < end { State::LimitReached } else { self.passing_state() })
+    }
+
+    /// Lets emulated time pass until `done`, which is asked now and then every 50 ms, says so.
+    /// It gives up when the program exits, when only a key can wake it, and at the run limit.
+    pub fn wait_until(&mut self, mut done: impl FnMut(&Machine) -> bool) -> Result<State> {
+        let (end, budget) = (self.clock.now() + self.limit, &mut self.budget());
+        while !done(self) && !self.pc.borrow().has_ended() && !self.pc.borrow().needs_key() {
+            if self.clock.now() >= end || budget.is_spent(&self.clock) {
+                let state = self.passing_state();
+                return self.report(if state == State::Waiting {
+                    state
+                } else {
+                    State::LimitReached
+                });
+            }
+            self.settled = false;
+            self.run(self.clock.now() + GLANCE, budget, |_| false)?;
+        }
+        self.report(self.passing_state())
     }
 
     /// Presses a key at this instant, without running. It waits in the keyboard if it must.
@@ -87,13 +111,6 @@ impl Machine {
         clock::duration(self.clock.now())
     }
 
-    /// How much the program has worked since the start, in the run limit's measure. It lets the
-    /// snapshot tool spread one limit over many steps, and is no part of the stable interface.
-    #[doc(hidden)]
-    pub fn work(&self) -> Duration {
-        clock::duration(self.clock.work())
-    }
-
     /// What the monitor shows now.
     pub fn screen(&self) -> Screen {
         let pc = self.pc.borrow();
@@ -108,6 +125,10 @@ impl Machine {
     /// What the program asked for in vain, such as an unsupported call. Each is named once.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    fn budget(&self) -> Budget {
+        Budget::of_step(&self.clock, self.limit)
     }
 
     fn passing_state(&self) -> State {

@@ -5,7 +5,7 @@
 
 use anyhow::Result;
 
-use super::Machine;
+use super::{Machine, budget::Budget};
 use crate::{
     bios::{key_ring, system::NO_PROTECTED_MODE},
     cpu::Exit,
@@ -24,11 +24,11 @@ const START_OVERHEAD: u64 = 200;
 const LONGEST_RUN: u64 = 20_000;
 
 impl Machine {
-    /// Runs until the clock reaches `until`, the work reaches `most_work`, or `done` says so.
+    /// Runs until the clock reaches `until`, the budget is spent, or `done` says so.
     pub(super) fn run(
         &mut self,
         until: u64,
-        most_work: u64,
+        budget: &mut Budget,
         done: impl Fn(&Pc) -> bool,
     ) -> Result<()> {
         loop {
@@ -44,7 +44,7 @@ impl Machine {
                 pc.check_interrupts();
                 continue;
             }
-            if now >= until || pc.clock.work() >= most_work || done(&pc) {
+            if now >= until || budget.is_spent(&pc.clock) || done(&pc) {
                 return Ok(());
             }
             let next = until.min(pc.hardware.next_check);
@@ -73,7 +73,7 @@ impl Pc {
         let hears = self.is_hooked(TIMER)
             || self.is_hooked(USER_TICK)
             || key_is_down && self.is_hooked(KEYBOARD);
-        self.activity == Activity::Blocked && !hears
+        self.activity == Activity::Blocked && !hears && !self.hardware.keyboard.has_keys()
     }
 
     fn after(&mut self, exit: Exit) {

@@ -4,7 +4,7 @@
 
 use anyhow::Result;
 
-use super::{Machine, State, end_for};
+use super::{Machine, State, budget::Budget, end_for};
 use crate::{
     clock::{MILLISECOND, SECOND},
     interrupts::KEYBOARD,
@@ -30,9 +30,9 @@ impl Machine {
     /// still for 100 ms, or has polled it for a second while it animates. One that hooks INT 9 may
     /// never ask, so it has settled after about 200 ms at the latest.
     pub fn settle(&mut self) -> Result<State> {
-        let (end, most_work) = (self.clock.now() + self.limit, self.clock.work() + self.limit);
+        let (end, mut budget) = (self.clock.now() + self.limit, self.budget());
         while !self.settled {
-            self.settled = self.run_until_settled(end, most_work)?;
+            self.settled = self.run_until_settled(end, &mut budget)?;
             if !self.settled {
                 return self.report(State::LimitReached);
             }
@@ -42,12 +42,12 @@ impl Machine {
     }
 
     /// Returns false if the limit came first.
-    fn run_until_settled(&mut self, end: u64, most_work: u64) -> Result<bool> {
+    fn run_until_settled(&mut self, end: u64, budget: &mut Budget) -> Result<bool> {
         let (mut polling_since, mut hooked_since, mut screen) = (None, None, None);
-        while self.clock.now() < end && self.clock.work() < most_work {
+        while self.clock.now() < end && !budget.is_spent(&self.clock) {
             let (start, polls_before) = (self.clock.now(), self.pc.borrow().polling.count);
             let window = if screen.is_some() { BETWEEN_LOOKS } else { FIRST_LOOK };
-            self.run(end.min(start + window), most_work, is_blocked)?;
+            self.run(end.min(start + window), budget, is_blocked)?;
             let pc = self.pc.borrow();
             if pc.has_ended() || is_blocked(&pc) {
                 return Ok(true);
