@@ -25,19 +25,31 @@ fn solution(level: &Level) -> impl Iterator<Item = &'static str> {
     })
 }
 
-#[test]
-#[ignore = "needs DOSBox and QEMU: run make crosscheck"]
-fn the_classic_game_shows_the_same_screens_everywhere() {
+fn classic_keys() -> Vec<&'static str> {
     // First all four kinds of push, a blocked one, a key that does nothing and a restart.
     let mut keys = vec!["right", "right", "right", "right", "right", "enter", "space"];
     for level in levels(sokoban_levels::CLASSIC) {
         keys.extend(solution(&level).chain(["enter"]));
     }
     keys.push("enter");
+    keys
+}
 
+#[test]
+fn the_classic_levels_are_solved_on_the_last_move_of_their_solutions() {
+    let keys = classic_keys();
+    let screens = on_shim(built("--classic").path(), &keys);
+    let solved = screens.iter().filter(|screen| screen.text().contains("Level solved!"));
+    assert_eq!(solved.count(), 4);
+    assert!(screens[keys.len() - 1].text().contains("every level"));
+}
+
+#[test]
+#[ignore = "needs DOSBox and QEMU: run make crosscheck"]
+fn the_classic_game_shows_the_same_screens_everywhere() {
+    let keys = classic_keys();
     let drive = built("--classic");
     let screens = on_shim(drive.path(), &keys);
-    assert!(screens[keys.len() - 1].text().contains("every level"));
     assert_same("DOSBox", &in_dosbox(drive.path(), &keys), &screens);
     let floppy = std::fs::read(drive.path().join("SOKOBAN.IMG")).unwrap();
     assert_same("QEMU", &in_qemu(&floppy, &keys, &screens), &screens);

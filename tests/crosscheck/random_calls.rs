@@ -67,9 +67,12 @@ fn call(rng: &mut Rng, shown: &mut u8) -> Call {
         42..46 => (word(0x08, byte), page, noise_c, noise_d),
         46..60 => (word(rng.u8(0x09..=0x0A), byte), page, count, noise_d),
         60..74 => (word(0x0E, byte), page, noise_c, noise_d),
-        74..82 => {
-            (word(0x0E, rng.choice(*b"\x00\x07\x07\x08\x08\t\n\n\n\n\r\r").unwrap()), page, noise_c, noise_d)
-        }
+        74..82 => (
+            word(0x0E, rng.choice(*b"\x00\x07\x07\x08\x08\t\n\n\n\n\r\r").unwrap()),
+            page,
+            noise_c,
+            noise_d,
+        ),
         82..84 => (word(0x0F, byte), noise_b, noise_c, noise_d),
         84..86 => (0x1003, rng.u16(..2), noise_c, noise_d),
         86 => (0x1130, word(rng.u8(..8), attribute), noise_c, noise_d),
