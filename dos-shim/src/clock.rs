@@ -30,6 +30,7 @@ pub struct Clock {
     now: Cell<u64>,
     /// The CPU stops at the first jump from here on.
     deadline: Cell<u64>,
+    refused: Cell<bool>,
     idled: Cell<u64>,
     overhead: Cell<u64>,
     /// The date at cycle 0.
@@ -39,7 +40,14 @@ pub struct Clock {
 impl Clock {
     pub fn new(origin: DateTime) -> Clock {
         let [now, deadline, idled, overhead] = Default::default();
-        Clock { now, deadline, idled, overhead, origin: Cell::new(origin) }
+        Clock {
+            now,
+            deadline,
+            refused: Cell::new(false),
+            idled,
+            overhead,
+            origin: Cell::new(origin),
+        }
     }
 
     pub fn now(&self) -> u64 {
@@ -53,11 +61,17 @@ impl Clock {
     /// Pays for a block of code, or returns false if the CPU must stop before it.
     #[inline]
     pub fn admit_block(&self, bytes: u32) -> bool {
-        let admitted = self.now.get() < self.deadline.get();
-        if admitted {
-            self.now.set(self.now.get() + BLOCK_COST + u64::from(bytes));
+        if self.now.get() >= self.deadline.get() {
+            self.refused.set(true);
+            return false;
         }
-        admitted
+        self.spend(BLOCK_COST + u64::from(bytes));
+        true
+    }
+
+    /// Whether a block was refused since this was last asked.
+    pub fn has_refused(&self) -> bool {
+        self.refused.take()
     }
 
     pub fn stop_at(&self, deadline: u64) {

@@ -63,6 +63,12 @@ pub fn functions(vector: u8) -> Option<&'static [Function]> {
     }
 }
 
+#[inline]
+fn function(vector: u8, ah: u8) -> Option<&'static Function> {
+    let (table, number) = functions(vector).map_or((SIMPLE, vector), |table| (table, ah));
+    table.iter().find(|row| row.0 == number)
+}
+
 /// Where a vector is stored.
 pub const fn slot(vector: u8) -> Far {
     Far(0, vector as u16 * 4)
@@ -73,14 +79,16 @@ impl Pc {
         self.memory.pointer(slot(vector)) != rom::stub(vector)
     }
 
-    /// Whether this `int` can be served from AX, BX, CX, DX and CS, the other registers being stale.
-    pub fn needs_only_ax_to_dx(&self, vector: u8) -> bool {
-        // The cursor and cell calls, which programs make for every character.
+    /// Serves the cursor and cell calls, which programs make for every character. They cannot
+    /// fail, and of the registers only AX, BX, CX, DX and CS need be up to date.
+    #[inline]
+    pub fn serve_if_small(&mut self, vector: u8) -> bool {
         let is_small = vector == VIDEO && matches!(self.regs.ah(), 0x01..=0x03 | 0x08..=0x0A);
+        let is_direct = || self.regs.cs != rom::stub(VIDEO).0 && !self.is_hooked(VIDEO);
         is_small
-            && self.regs.cs != rom::stub(vector).0
-            && !self.is_hooked(vector)
+            && is_direct()
             && !self.trace.is_on()
+            && self.run_function(function(VIDEO, self.regs.ah())).is_ok()
     }
 
     /// The CPU met `int vector`, with IP now after it, or an exception.
@@ -127,26 +135,29 @@ impl Pc {
 
     fn serve(&mut self, vector: u8) -> Outcome {
         let caller = self.regs;
-        let (table, number) =
-            functions(vector).map_or((SIMPLE, vector), |rows| (rows, caller.ah()));
-        let function = table.binary_search_by_key(&number, |row| row.0).ok().map(|at| &table[at]);
+        let function = function(vector, caller.ah());
         let traced = self.trace.describe_call(vector, function, &caller, &self.memory);
         if vector == DOS {
             int21::presume_success(self);
         }
-        self.memory.take_written();
-        let outcome = function.map_or(Err(Stop::Unsupported), |(.., handler)| handler(self));
-        self.clock.spend(CALL_COST + self.memory.take_written());
+        let outcome = self.run_function(function);
         if let Some(call) = traced {
             self.trace.log_call(&call, &outcome, &caller, &self.regs);
         }
         outcome
     }
 
+    #[inline]
+    fn run_function(&mut self, function: Option<&Function>) -> Outcome {
+        self.memory.take_written();
+        let outcome = function.map_or(Err(Stop::Unsupported), |(.., handler)| handler(self));
+        self.clock.spend(CALL_COST + self.memory.take_written());
+        outcome
+    }
+
     fn refuse(&mut self, vector: u8) {
         let (ah, al) = (self.regs.ah(), self.regs.al());
-        let has_subfunctions =
-            functions(vector).is_some_and(|rows| rows.iter().any(|row| row.0 == ah));
+        let has_subfunctions = function(vector, ah).is_some();
         let function = if has_subfunctions {
             format!("AX={ah:02X}{al:02X}h")
         } else {

@@ -32,7 +32,7 @@ fn the_manual_lists_exactly_the_calls_that_are_served() {
     let tables =
         (0..=u8::MAX).filter_map(|vector| Some((format!("INT {vector:02X}h"), functions(vector)?)));
     for (title, table) in tables.chain([("Other".into(), SIMPLE)]) {
-        assert!(table.is_sorted_by(|a, b| a.0 < b.0), "{title} is searched by halves");
+        assert!(table.is_sorted_by(|a, b| a.0 < b.0), "{title} has a number twice or out of order");
         let row = page
             .lines()
             .find_map(|line| line.strip_prefix(&format!("| {title} | ")))

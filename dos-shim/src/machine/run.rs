@@ -21,7 +21,7 @@ const RETRY: u64 = 200;
 /// Starting the CPU takes the host about as long as running this many cycles.
 const START_OVERHEAD: u64 = 200;
 /// The CPU comes back this often, so that a loop which is slow for the host meets the limit too.
-const LONGEST_RUN: u64 = 20_000;
+const LONGEST_RUN: u64 = 100_000;
 
 impl Machine {
     /// Runs until the clock reaches `until`, the budget is spent, or `done` says so.

@@ -4,6 +4,9 @@
 //! `int`, every port access and every block of code, and vectors nothing by itself.
 #![allow(unsafe_code)]
 
+#[cfg(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu"))]
+mod placement;
+
 use std::{
     cell::{Cell, RefCell},
     ffi::c_void,
@@ -124,10 +127,10 @@ impl Cpu {
             })?;
         }
         let (kind, hook) = (HookType::BLOCK.0 as i32, on_block as *mut c_void);
-        let shared = Rc::as_ptr(&self.shared).cast_mut().cast();
-        // SAFETY: `on_block` has the signature of a block hook, and `shared` outlives the engine.
+        let clock = Rc::as_ptr(&self.shared.clock).cast_mut().cast();
+        // SAFETY: `on_block` has the signature of a block hook, and the clock outlives the engine.
         // The safe wrapper would count references in what is the hottest function of all.
-        unsafe { uc_hook_add(engine.get_handle(), &mut 0, kind, hook, shared, begin, end) }.into()
+        unsafe { uc_hook_add(engine.get_handle(), &mut 0, kind, hook, clock, begin, end) }.into()
     }
 
     /// Runs from the PC's registers until `deadline` or an exit, and leaves the registers there.
@@ -148,6 +151,7 @@ impl Cpu {
             (Err(uc_error::INSN_INVALID), _) => Ok(Exit::InvalidOpcode),
             (Err(error), _) => Err(error.into()),
             (Ok(()), Exit::DivideError) => Ok(self.clear_exception().map(|()| Exit::Paused)?),
+            (Ok(()), _) if shared.clock.has_refused() => Ok(Exit::Paused),
             (Ok(()), exit) => Ok(exit),
         }
     }
@@ -172,11 +176,9 @@ impl Cpu {
 }
 
 /// Drives the clock. Unicorn calls it before each straight run of code.
-unsafe extern "C" fn on_block(engine: *mut uc_engine, _: u64, bytes: u32, shared: *const Shared) {
-    // SAFETY: this is the pointer that `add_hooks` gave, and it is only ever shared.
-    let shared = unsafe { &*shared };
-    if !shared.clock.admit_block(bytes) {
-        shared.exit.set(Exit::Paused);
+unsafe extern "C" fn on_block(engine: *mut uc_engine, _: u64, bytes: u32, clock: *const Clock) {
+    // SAFETY: this is the pointer that `add_hooks` gave, and the clock is only ever shared.
+    if !unsafe { &*clock }.admit_block(bytes) {
         // SAFETY: Unicorn passed its own live handle.
         unsafe { uc_emu_stop(engine) };
     }
@@ -185,15 +187,22 @@ unsafe extern "C" fn on_block(engine: *mut uc_engine, _: u64, bytes: u32, shared
 fn on_interrupt(engine: &mut Unicorn<()>, shared: &Shared, vector: u8) {
     let mut pc = shared.pc.borrow_mut();
     // Reading a register costs as much as a small service does, so those get only what they use.
-    let [ax, bx, cx, dx, cs] = read(engine, [X86::AX, X86::BX, X86::CX, X86::DX, X86::CS]);
-    pc.regs = Registers { ax, bx, cx, dx, cs, ..pc.regs };
-    if !pc.needs_only_ax_to_dx(vector) {
-        if is_protected(engine) {
-            return stop(engine, shared, Exit::ProtectedMode);
-        }
-        pc.regs = read_registers(engine);
+    let ids = [X86::AX, X86::BX, X86::CX, X86::DX, X86::CS];
+    let old = read(engine, ids);
+    [pc.regs.ax, pc.regs.bx, pc.regs.cx, pc.regs.dx, pc.regs.cs] = old;
+    if pc.serve_if_small(vector) {
+        return write(
+            engine,
+            ids,
+            old,
+            [pc.regs.ax, pc.regs.bx, pc.regs.cx, pc.regs.dx, pc.regs.cs],
+        );
     }
-    let before = pc.regs;
+    if is_protected(engine) {
+        return stop(engine, shared, Exit::ProtectedMode);
+    }
+    let before = read_registers(engine);
+    pc.regs = before;
     pc.interrupt(vector);
     write_registers(engine, &before, &pc.regs);
     let (is_busy, code_changed) = (pc.is_busy(), pc.memory.has_stale_code());
@@ -264,16 +273,22 @@ fn is_protected(engine: &Unicorn<()>) -> bool {
 }
 
 /// Writes only what changed: setting IP costs a trip out of the translated code.
-fn write_registers(engine: &mut Unicorn<()>, old: &Registers, new: &Registers) {
-    if old == new {
-        return;
-    }
-    let in_order = |r: &Registers| {
-        [r.ax, r.bx, r.cx, r.dx, r.si, r.di, r.bp, r.sp, r.ds, r.es, r.ss, r.cs, r.ip, r.flags]
-    };
-    for ((id, old), new) in REGISTERS.into_iter().zip(in_order(old)).zip(in_order(new)) {
+fn write<const COUNT: usize>(
+    engine: &mut Unicorn<()>,
+    registers: [X86; COUNT],
+    old: [u16; COUNT],
+    new: [u16; COUNT],
+) {
+    for ((id, old), new) in registers.into_iter().zip(old).zip(new) {
         if old != new {
             engine.reg_write(id, new.into()).expect("real mode takes any value");
         }
     }
+}
+
+fn write_registers(engine: &mut Unicorn<()>, old: &Registers, new: &Registers) {
+    let in_order = |r: &Registers| {
+        [r.ax, r.bx, r.cx, r.dx, r.si, r.di, r.bp, r.sp, r.ds, r.es, r.ss, r.cs, r.ip, r.flags]
+    };
+    write(engine, REGISTERS, in_order(old), in_order(new));
 }
