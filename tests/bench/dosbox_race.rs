@@ -1,0 +1,105 @@
+//! The same work on dos-shim and on DOSBox's dynamic core.
+
+use std::{env, fs, path::Path, process::Command, time::Duration};
+
+use crate::{best_of, dosbox, kernels, milliseconds, support};
+
+const ROUNDS: usize = 5;
+
+const C_PROGRAM: &str = "#include <stdio.h>\r\n#include <stdlib.h>\r\n#include <conio.h>\r\n\
+int main(int argc, char **argv) { clrscr(); printf(\"%ld\", atol(argv[argc - 1]) * 2); return 0; }\r\n";
+
+/// Times a DOS command on both as a whole process, and checks that it leaves the same `result` file.
+fn race(drive: &Path, command: &str, result: &str) -> [Duration; 2] {
+    let take_result = || {
+        let contents = fs::read(drive.join(result)).unwrap();
+        fs::remove_file(drive.join(result)).unwrap();
+        contents
+    };
+    let on_shim = || {
+        let mut shim = Command::new(support::DOS_SHIM);
+        let run = support::run(shim.arg("run").args(command.split(' ')).current_dir(drive));
+        assert_eq!(run.status, 0, "{run:?}");
+        fs::write(drive.join("OUT"), run.stdout).unwrap();
+    };
+    // They take turns, so that a slow spell of the host falls on both.
+    (0..ROUNDS).fold([Duration::MAX; 2], |[ours, theirs], _| {
+        let ours = ours.min(best_of(2, on_shim));
+        let our_result = take_result();
+        let theirs = theirs.min(best_of(2, || dosbox::run(drive, &[&format!("{command} > OUT")])));
+        assert!(!our_result.is_empty() && our_result == take_result(), "{command}: results differ");
+        [ours, theirs]
+    })
+}
+
+fn race_kernel(image: Vec<u8>) -> [Duration; 2] {
+    let drive = tempfile::tempdir().unwrap();
+    fs::write(drive.path().join("KERNEL.COM"), image).unwrap();
+    race(drive.path(), "KERNEL.COM", "OUT")
+}
+
+/// Prints a row, and returns how many times faster dos-shim was.
+fn row(name: &str, [ours, theirs]: [Duration; 2]) -> f64 {
+    let ratio = theirs.div_duration_f64(ours);
+    println!("{name:<34} {:>9} {:>9} {ratio:>8.2}x", milliseconds(ours), milliseconds(theirs));
+    ratio
+}
+
+pub fn run() {
+    println!("{:<34} {:>9} {:>9} {:>9}", "", "dos-shim", "DOSBox", "faster");
+    let start_up = race_kernel(kernels::empty());
+    row("empty program, whole process", start_up);
+    short_test();
+    turbo_c();
+    let kernel = |name: &str, image| {
+        let [ours, theirs] = race_kernel(image);
+        row(name, [ours.saturating_sub(start_up[0]), theirs.saturating_sub(start_up[1])])
+    };
+    let ratios = [
+        kernel("registers", kernels::registers()),
+        kernel("sieve", kernels::sieve()),
+        kernel("calls", kernels::calls()),
+        kernel("video_memory", kernels::video_memory()),
+        kernel("video_service", kernels::video_service()),
+    ];
+    let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+    println!("{:<54} {mean:>8.2}x", "geometric mean of these five");
+    kernel("near_variable", kernels::near_variable());
+}
+
+/// `dos-shim test` with a snapshot, against DOSBox merely running the same program.
+fn short_test() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("EMPTY.COM"), kernels::empty()).unwrap();
+    fs::write(folder.path().join("short.keys"), "run EMPTY.COM\nexpect \"0\"\nsnapshot end\n")
+        .unwrap();
+    let test = |option: &[&str]| {
+        let run = support::run(
+            Command::new(support::DOS_SHIM).arg("test").args(option).current_dir(&folder),
+        );
+        assert_eq!(run.status, 0, "{run:?}");
+    };
+    test(&["--update"]);
+    let times = [
+        best_of(2 * ROUNDS, || test(&[])),
+        best_of(2 * ROUNDS, || dosbox::run(folder.path(), &["EMPTY.COM"])),
+    ];
+    row("short test, whole process", times);
+}
+
+fn turbo_c() {
+    let Some(folder) = env::var_os("TURBO_C") else {
+        return println!(
+            "Turbo C: skipped; set TURBO_C to one folder with TCC.EXE, TLINK.EXE, the headers and the libraries"
+        );
+    };
+    let drive = tempfile::tempdir().unwrap();
+    for file in fs::read_dir(folder).unwrap().flatten().filter(|file| file.path().is_file()) {
+        fs::copy(file.path(), drive.path().join(file.file_name())).unwrap();
+    }
+    fs::write(drive.path().join("DOUBLE.C"), C_PROGRAM).unwrap();
+    row(
+        "Turbo C compile and link, whole",
+        race(drive.path(), "TCC.EXE -ms DOUBLE.C", "DOUBLE.EXE"),
+    );
+}

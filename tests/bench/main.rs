@@ -1,0 +1,32 @@
+//! `make bench`: every figure in docs/performance.md.
+
+#[path = "../crosscheck/dosbox.rs"]
+mod dosbox;
+mod dosbox_race;
+mod kernels;
+mod play;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::time::{Duration, Instant};
+
+fn main() {
+    dosbox_race::run();
+    println!();
+    play::run();
+}
+
+/// The shortest of several runs, which is the one that other work disturbed least.
+fn best_of(rounds: usize, mut work: impl FnMut()) -> Duration {
+    let mut time = || {
+        let start = Instant::now();
+        work();
+        start.elapsed()
+    };
+    (0..rounds).map(|_| time()).min().unwrap()
+}
+
+fn milliseconds(time: Duration) -> String {
+    format!("{:.2} ms", time.as_secs_f64() * 1000.0)
+}
