@@ -12,9 +12,14 @@ mod support;
 use std::time::{Duration, Instant};
 
 fn main() {
-    dosbox_race::run();
-    println!();
-    play::run();
+    // `cargo bench -- play` runs one part.
+    let wanted = |part| std::env::args().skip(1).all(|arg| arg == part || arg.starts_with('-'));
+    if wanted("dosbox") {
+        dosbox_race::run();
+    }
+    if wanted("play") {
+        play::run();
+    }
 }
 
 /// The shortest of several runs, which is the one that other work disturbed least.

@@ -3,6 +3,7 @@
 use std::{
     fs,
     process::Command,
+    thread,
     time::{Duration, Instant},
 };
 
@@ -13,6 +14,7 @@ use crate::{
 
 const ROUNDS: usize = 10;
 const STEPS: usize = 200;
+const BETWEEN_KEYS: Duration = Duration::from_millis(30);
 
 /// A room in which the man can pace for ever. `extra` makes each board different.
 fn level(extra: usize) -> String {
@@ -62,7 +64,9 @@ pub fn run() {
 
 fn start(args: &[&str]) -> Pty {
     let mut pty = Pty::spawn(Command::new(SOKOBAN).args(args), 25, 80);
-    pty.wait_for("☻");
+    pty.wait_until(|pty| {
+        pty.screen().contents().contains("☻") && pty.screen().contents().contains("Esc")
+    });
     pty
 }
 
@@ -71,6 +75,9 @@ fn in_a_terminal(edition: &str, args: &[&str]) {
     let mut pty = start(args);
     let (mut times, mut most_bytes) = (Vec::<Duration>::new(), 0);
     for key in ["\x1b[C", "\x1b[D"].iter().cycle().take(STEPS) {
+        // As between a player's keys, the game has gone to sleep and sent all that it had.
+        thread::sleep(BETWEEN_KEYS);
+        while pty.read() {}
         pty.output.clear();
         let pressed = Instant::now();
         pty.send(key);

@@ -120,7 +120,7 @@ impl Pty {
     }
 
     /// Takes in what has been sent, after a short wait, and tells whether there was any.
-    fn read(&mut self) -> bool {
+    pub fn read(&mut self) -> bool {
         let mut sources: Vec<_> =
             self.master.iter().map(|master| PollFd::new(master, PollFlags::IN)).collect();
         if poll(&mut sources, Some(&GLANCE)).unwrap_or(0) == 0 {
