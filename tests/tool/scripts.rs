@@ -158,5 +158,17 @@ fn snapshots_and_scripts_become_pictures() {
     folder.run(&["render", "word.keys", "--out", "out/word.gif"]).says(0, &[]);
     assert!(fs::read(folder.path("snapshots/word/typed.png")).unwrap().starts_with(b"\x89PNG"));
     assert!(fs::read(folder.path("out/word.gif")).unwrap().starts_with(b"GIF89a"));
-    folder.run(&["render", "word.keys", "--out", "word.png"]).says(1, &["word.gif"]);
+    for wrong in ["word.png", "word.jpg", "word.keys"] {
+        folder.run(&["render", "word.keys", "--out", wrong]).says(1, &["word.gif"]);
+    }
+}
+
+#[test]
+fn an_option_without_its_file_overwrites_no_script_or_program() {
+    let folder = recorded();
+    for option in ["--html", "--junit"] {
+        folder.run(&["test", option, "word.keys"]).says(2, &["needs a file to write"]);
+    }
+    folder.run(&["run", "--trace", "KEYS.COM", "TAIL.COM"]).says(2, &["needs a file to write"]);
+    folder.run(&["test"]).says(0, &["1 passed"]);
 }

@@ -1,11 +1,25 @@
-//! Printing that survives a closed pipe.
+//! Output that survives a closed pipe, and does not land on the user's own files.
 
 use std::{
     fmt::Display,
     io::{self, Write},
+    path::PathBuf,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+
+/// Reads the name of a file to write. An option given without one takes the next argument for it.
+pub fn output_file(name: &str) -> Result<PathBuf> {
+    const INPUTS: [&str; 7] = ["com", "exe", "keys", "vga", "xsb", "sok", "slc"];
+    let path = PathBuf::from(name);
+    let extension = path.extension().unwrap_or_default();
+    ensure!(
+        !INPUTS.iter().any(|input| extension.eq_ignore_ascii_case(input)),
+        "this option needs a file to write, which may not be a .{} file",
+        extension.display()
+    );
+    Ok(path)
+}
 
 /// Writes to standard output. A reader that has gone away is not an error.
 pub fn print(text: &str) -> Result<()> {

@@ -13,7 +13,7 @@ use dos_shim_snapshot::internal::{
     KeyList, Step, duration_text, folder_of, parse_duration, snapshot_text,
 };
 
-use crate::{live, print, recording::Recording, say};
+use crate::{live, output_file, print, recording::Recording, say};
 
 /// The options of every command that runs a program.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -31,7 +31,7 @@ pub struct SessionArgs {
     pub record: Option<PathBuf>,
 
     /// Log every BIOS and DOS call to this file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_file)]
     trace: Option<PathBuf>,
 
     /// Log every instruction too

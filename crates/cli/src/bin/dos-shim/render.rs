@@ -21,9 +21,9 @@ pub struct Args {
 pub fn render(args: &Args) -> Result<()> {
     let is = |path: &Path, kind| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(kind));
     let is_script = is(&args.file, "keys");
-    let (kind, other) = if is_script { ("gif", "png") } else { ("png", "gif") };
+    let kind = if is_script { "gif" } else { "png" };
     let out = args.out.clone().unwrap_or(args.file.with_extension(kind));
-    if [other, "keys", "vga"].into_iter().any(|wrong| is(&out, wrong)) {
+    if out.extension().is_some() && !is(&out, kind) {
         bail!(
             "a script makes a .gif and a snapshot a .png: name the picture {}",
             out.with_extension(kind).display()

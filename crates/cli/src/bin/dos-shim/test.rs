@@ -13,7 +13,7 @@ use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Error, Result, ensure};
 use dos_shim_mirror::Colours;
 use dos_shim_snapshot::internal::{Failure, Log, Mode, Script, files_below};
-use dos_sokoban::{print, printable};
+use dos_sokoban::{output_file, print, printable};
 
 use crate::{html, junit, write_file};
 
@@ -44,11 +44,11 @@ pub struct Args {
     filter: Option<String>,
 
     /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_file)]
     junit: Option<PathBuf>,
 
     /// Write a web page that shows each failure: expected, actual and difference
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_file)]
     html: Option<PathBuf>,
 }
 
