@@ -20,10 +20,13 @@ pub fn all() -> impl Iterator<Item = (&'static str, Vec<u8>)> {
     // inc byte [107h]; jmp next; next: mov al, 0; jmp 100h
     let patch_itself = vec![0xFE, 0x06, 0x07, 0x01, 0xEB, 0x00, 0xB0, 0x00, 0xEB, 0xF6];
     let invalid_opcode = vec![0x0F, 0x0B];
+    // mov ah, 1; int 21h; ud2
+    let echo_then_fault = vec![0xB4, 0x01, 0xCD, 0x21, 0x0F, 0x0B];
     assembled.into_iter().chain([
         ("SPIN.COM", spin),
         ("PATCH.COM", patch_itself),
         ("BAD.COM", invalid_opcode),
+        ("CRASH.COM", echo_then_fault),
     ])
 }
 

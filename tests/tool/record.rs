@@ -54,3 +54,16 @@ fn only_a_script_is_overwritten() {
         .says(125, &["would overwrite CAT.COM"]);
     folder.run(&["run", "--record", "a.keys", "KEYS.COM"]).says(125, &["needs a terminal"]);
 }
+
+#[test]
+fn a_recording_holds_exactly_the_keys_that_the_program_got() {
+    let folder = Folder::new();
+    let record = |program| folder.run(&["run", "--keys", "x y", "--record", "a.keys", program]);
+    folder.write("EMPTY.COM", "");
+    record("EMPTY.COM").says(125, &["empty"]);
+    assert!(!folder.path("a.keys").exists());
+    record("TAIL.COM").says(7, &["Replay it"]);
+    assert_eq!(folder.read("a.keys"), "version 1\nrun TAIL.COM\nexpect-exit 7\nsnapshot end\n");
+    record("CRASH.COM").says(125, &["its replay fails"]);
+    folder.run(&["test"]).says(1, &["a.keys:3: invalid opcode"]);
+}

@@ -16,6 +16,27 @@ fn a_key_list_ends_in_a_snapshot() {
 }
 
 #[test]
+fn keys_that_the_program_did_not_live_to_get_are_counted() {
+    let folder = Folder::new();
+    let stderr = |keys, program| folder.run(&["run", "--keys", keys, program]).stderr;
+    let two_left = "dos-shim: the program exited with 2 of the keys not yet pressed\n";
+    assert_eq!(stderr("a esc b wait:1s c", "KEYS.COM"), two_left);
+    assert_eq!(stderr("a b", "TAIL.COM"), two_left);
+    assert_eq!(stderr("a esc wait:1s", "KEYS.COM"), "");
+}
+
+#[test]
+fn a_fault_comes_with_the_last_screen() {
+    let folder = Folder::new();
+    let shown = ["invalid opcode", "00|x "];
+    folder.run(&["run", "--keys", "x", "CRASH.COM"]).says(125, &shown);
+    for script in ["run CRASH.COM\npress x", "run CRASH.COM\nat 1s x\nexpect-exit 0"] {
+        folder.write("a.keys", script);
+        folder.run(&["test"]).says(1, &shown);
+    }
+}
+
+#[test]
 fn all_that_follows_the_program_is_its_command_tail() {
     let run = Folder::new().run(&["run", "TAIL.COM", "--keys", "--help", "a  b", "--", "/x"]);
     assert_eq!((run.status, run.stdout.trim_start()), (7, "--keys --help a  b -- /x"));

@@ -61,6 +61,14 @@ fn the_leaving_key_and_signals_end_even_a_busy_program() {
 }
 
 #[test]
+fn a_signal_is_named_below_what_the_program_printed() {
+    let mut pty = keys_program(&Folder::new());
+    pty.signal(Signal::TERM);
+    pty.wait_for_exit();
+    assert_eq!(pty.screen().contents().trim_end(), "█ Keys:\ndos-shim: ended by signal 15");
+}
+
+#[test]
 fn suspending_gives_the_terminal_back_and_resuming_repaints() {
     let folder = Folder::new();
     let mut pty = keys_program(&folder);

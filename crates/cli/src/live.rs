@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use dos_shim::{Cell, Machine, State};
-use dos_shim_mirror::{Colours, Event, Style, Terminal};
+use dos_shim_mirror::{Colours, Event, HANG_UP, Style, Terminal};
 
 use crate::{Ending, Session, print, recording::Recording};
 
@@ -32,7 +32,7 @@ pub(crate) fn run(
     match ending {
         // Moves that were typed ahead are still made, and saved.
         Ok(_) if session.is_game => _ = machine.settle()?,
-        Ok(Ending::Signal(_)) => {}
+        Ok(Ending::Signal(HANG_UP)) => {}
         _ => print(&transcript(machine, style))?,
     }
     ending

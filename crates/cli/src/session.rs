@@ -9,6 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use dos_shim::{Machine, Program, State};
+use dos_shim_mirror::HANG_UP;
 use dos_shim_snapshot::internal::{
     KeyList, Step, duration_text, folder_of, parse_duration, snapshot_text,
 };
@@ -126,13 +127,16 @@ impl Session {
     /// Runs `program` from the key list if there is one, and otherwise in the terminal.
     pub fn run(&self, mut program: Program) -> Result<Ending> {
         self.args.require_terminal()?;
-        let mut recording = self.start_recording()?;
-        if self.args.keys.is_none() && recording.is_none() {
+        if self.args.keys.is_none() && self.args.record.is_none() {
             program = program.host_date();
         }
         let mut machine = self.start(program)?;
+        let mut recording = self.start_recording()?;
         let ending = match &self.args.keys {
-            Some(keys) => play(&mut machine, keys, recording.as_mut()),
+            Some(keys) => {
+                let ending = self.play(&mut machine, keys, recording.as_mut());
+                print(&snapshot_text(&machine.screen())).and(ending)
+            }
             None => live::run(self, &mut machine, recording.as_mut()),
         };
         self.report(&machine, &ending);
@@ -157,9 +161,44 @@ impl Session {
         let ending = run();
         self.report(&machine, &ending);
         if let Ok(Ending::Waiting) = ending {
-            self.say("the program is waiting for a key: run it in a terminal, or give it keys with --keys");
+            self.say("the program is waiting for a key: run it in a terminal, or put --keys LIST before its name");
         }
         ending
+    }
+
+    fn play(
+        &self,
+        machine: &mut Machine,
+        keys: &KeyList,
+        mut recording: Option<&mut Recording>,
+    ) -> Result<Ending> {
+        let mut state = State::Running;
+        let mut steps = keys.steps().peekable();
+        while let Some(&step) = steps.peek() {
+            if let (Step::Key(_), State::Running | State::Waiting) = (step, state) {
+                state = machine.settle()?;
+            }
+            if let State::Exited(_) | State::LimitReached = state {
+                break;
+            }
+            // Noted first, so that a recording holds the key that leads to a fault.
+            if let Some(recording) = &mut recording {
+                recording.step(step);
+            }
+            state = match step {
+                Step::Key(key) => machine.press(key)?,
+                Step::Wait(time) => machine.wait(time)?,
+            };
+            steps.next();
+        }
+        if state != State::LimitReached {
+            state = machine.settle()?;
+        }
+        let left = steps.filter(|step| matches!(step, Step::Key(_))).count();
+        if left > 0 && state != State::LimitReached {
+            self.say(format_args!("the program exited with {left} of the keys not yet pressed"));
+        }
+        Ok(state.into())
     }
 
     fn start(&self, mut program: Program) -> Result<Machine> {
@@ -183,41 +222,19 @@ impl Session {
 
     fn report(&self, machine: &Machine, ending: &Result<Ending>) {
         machine.warnings().iter().for_each(|warning| self.say(warning));
-        if let Ok(Ending::LimitReached) = ending {
-            self.say(format_args!(
+        match ending {
+            Ok(Ending::LimitReached) => self.say(format_args!(
                 "the program is still busy at the run limit, {} of emulated time. If it needs longer, raise --limit",
                 duration_text(self.args.limit())
-            ));
+            )),
+            Ok(Ending::Signal(signal)) if !self.is_game && *signal != HANG_UP => {
+                self.say(format_args!("ended by signal {signal}"));
+            }
+            _ => {}
         }
     }
 
     fn say(&self, message: impl std::fmt::Display) {
         say(if self.is_game { "sokoban" } else { "dos-shim" }, message);
     }
-}
-
-/// Plays a key list and prints the last screen, also at the limit.
-fn play(
-    machine: &mut Machine,
-    keys: &KeyList,
-    mut recording: Option<&mut Recording>,
-) -> Result<Ending> {
-    let mut play_all = || {
-        for step in keys.steps() {
-            let state = match step {
-                Step::Key(key) => machine.press(key)?,
-                Step::Wait(time) => machine.wait(time)?,
-            };
-            if let Some(recording) = &mut recording {
-                recording.step(step);
-            }
-            if let State::Exited(_) | State::LimitReached = state {
-                return Ok(state);
-            }
-        }
-        machine.settle()
-    };
-    let state = play_all()?;
-    print(&snapshot_text(&machine.screen()))?;
-    Ok(state.into())
 }

@@ -31,7 +31,7 @@ const COLOUR_NAMES: [&str; 16] = [
 /// An assertion that failed, with the screen it failed on.
 #[derive(Debug)]
 pub struct Failure {
-    /// What went wrong, in one line.
+    /// What went wrong.
     pub summary: String,
     /// Each difference in words.
     pub details: Vec<String>,

@@ -230,7 +230,7 @@ impl Tester {
     fn run_until(&mut self, mut done: impl FnMut(&Screen) -> bool) -> Result<()> {
         let (frames, is_filming) = (&mut self.log.frames, self.mode == Mode::Film);
         let (start, mut last) = (self.machine.elapsed(), None);
-        self.state = self.machine.wait_until(|machine| {
+        let state = self.machine.wait_until(|machine| {
             let screen = machine.screen();
             if is_filming && machine.elapsed() > start {
                 add_frame(frames, screen.clone(), GLANCE);
@@ -238,13 +238,15 @@ impl Tester {
             let is_done = last.as_ref() != Some(&screen) && done(&screen);
             last = Some(screen);
             is_done
-        })?;
+        });
+        self.state = state.map_err(|fault| self.failure(format!("{fault:#}")))?;
         self.pinned &= self.machine.elapsed() == start;
         self.check_frames()
     }
 
     fn advance(&mut self, run: impl FnOnce(&mut Machine) -> Result<State>) -> Result<()> {
-        (self.state, self.pinned) = (run(&mut self.machine)?, false);
+        let state = run(&mut self.machine).map_err(|fault| self.failure(format!("{fault:#}")))?;
+        (self.state, self.pinned) = (state, false);
         ensure!(
             self.state != State::LimitReached,
             self.failure(
