@@ -80,6 +80,8 @@ fn each_way_to_fail_has_its_status() {
     folder.run(&["run", "--limit", "100ms", "SPIN.COM"]).says(124, &["run limit"]);
     folder.run(&["run", "BAD.COM"]).says(125, &[":0100"]);
     folder.run(&["run", "NONE.COM"]).says(125, &["NONE.COM"]);
+    folder.write("KEYS/KEYS.C", "");
+    folder.run(&["run", "KEYS"]).says(125, &["give its name with .COM"]);
     folder.run(&["run", "--drive", "none", "KEYS.COM"]).says(125, &["none"]);
     folder.run(&["run", "--keys", "up*99999999999", "KEYS.COM"]).says(2, &["at most"]);
     dos_shim(["run"]).says(2, &["PROGRAM"]);

@@ -86,7 +86,17 @@ fn a_script_reads_the_same_from_windows() {
 fn a_name_used_twice_asserts_the_same_screen_even_when_updating() {
     let folder = Folder::new();
     folder.write("a.keys", "run KEYS.COM\nsnapshot same\npress x\nsnapshot same");
-    folder.run(&["test", "--update"]).says(1, &["a.keys:4: the screen differs"]);
+    folder.run(&["test", "--update"]).says(1, &["a.keys:4: the screen differs", "not used above"]);
+}
+
+#[test]
+fn an_update_replaces_a_damaged_snapshot_but_not_a_newer_one() {
+    let folder = recorded();
+    folder.write(SNAPSHOT, "<<<<<<< HEAD\n");
+    folder.run(&["test", "--update"]).says(0, &["recorded"]);
+    folder.write(SNAPSHOT, "vga-snapshot 2\n");
+    folder.run(&["test", "--update"]).says(1, &["typed.vga:1: version 2 needs a newer"]);
+    assert_eq!(folder.read(SNAPSHOT), "vga-snapshot 2\n");
 }
 
 #[test]
@@ -104,6 +114,7 @@ fn expectations_wait_in_emulated_time_up_to_the_limit() {
         ("env A=b c\nrun ENV.COM\nexpect \"A=b c\"", 0, "ok"),
         ("run BAD.COM", 1, "a.keys:1: "),
         ("run KEYS", 1, "a.keys:1: there is no KEYS: give its name with .COM"),
+        ("run NEW.COM", 1, "a.keys:1: there is no NEW.COM: build the program first"),
     ] {
         folder.write("a.keys", script);
         folder.run(&["test"]).says(status, &[message]);

@@ -2,7 +2,6 @@
 
 use std::{
     fs::{self, FileType},
-    io,
     os::unix::fs::symlink,
     path::{Path, PathBuf},
 };
@@ -24,21 +23,23 @@ pub fn folder_of(file: &Path) -> &Path {
 
 /// The file at `path`, or else one whose name differs only in letter case, as DOS would find it.
 fn find_file(path: &Path) -> Option<PathBuf> {
-    if path.exists() {
+    if path.exists() && !path.is_dir() {
         return Some(path.into());
     }
     let name = path.file_name()?;
     let entries = fs::read_dir(folder_of(path)).ok()?.flatten();
     let matches = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(name));
-    matches.map(|entry| entry.path()).min()
+    matches.map(|entry| entry.path()).filter(|path| !path.is_dir()).min()
 }
 
 /// The program in a file, with the symbols of the `.MAP` file beside it if there is one.
 pub fn read_program(path: &Path) -> Result<Program> {
     let path = find_file(path).with_context(|| {
-        let hint =
-            if path.extension().is_none() { ": give its name with .COM or .EXE" } else { "" };
-        format!("there is no {}{hint}", path.display())
+        let hint = match path.extension() {
+            None => "give its name with .COM or .EXE",
+            Some(_) => "build the program first, or correct its path",
+        };
+        format!("there is no {}: {hint}", path.display())
     })?;
     let program = Program::read(&path)?;
     Ok(match find_file(&path.with_extension("MAP")) {
@@ -129,10 +130,12 @@ fn is_host_only(path: &Path) -> bool {
     name.as_encoded_bytes().starts_with(b".") || path.join("CACHEDIR.TAG").exists()
 }
 
-/// The files with an extension in `folder` and below it, sorted. Links to folders are not followed.
-pub fn files_below(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
+/// The files with an extension in `folder` and below it. Links to folders are not followed.
+pub fn files_below(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
-    for entry in fs::read_dir(folder)? {
+    for entry in
+        fs::read_dir(folder).with_context(|| format!("cannot search {}", folder.display()))?
+    {
         let entry = entry?;
         let path = entry.path();
         if is_host_only(&path) {
@@ -144,6 +147,5 @@ pub fn files_below(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
             files.push(path);
         }
     }
-    files.sort();
     Ok(files)
 }

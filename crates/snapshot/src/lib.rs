@@ -10,7 +10,7 @@
 //! // Echoes three keys and exits: mov cx, 3; again: mov ah, 1; int 21h; loop again; ret
 //! let echo = [0xB9, 3, 0, 0xB4, 1, 0xCD, 0x21, 0xE2, 0xFA, 0xC3];
 //!
-//! Tester::start(Program::new("ECHO.COM", echo), "tests/snapshots/echo")?
+//! Tester::start(Program::new("ECHO.COM", echo), "tests/screens")?
 //!     .press("\"Hi\"")?
 //!     .expect("Hi")?
 //!     .snapshot("greeting")?

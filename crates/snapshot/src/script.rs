@@ -97,6 +97,7 @@ impl Script {
 
     /// Adds one line. `next` gathers the settings for the next `run`.
     fn add(&mut self, number: usize, line: &str, next: &mut Run) -> Result<()> {
+        text::check_encoding(line)?;
         let (word, rest) = first_word(line);
         match word.to_ascii_lowercase().as_str() {
             "version" => text::check_version(rest, VERSION)?,
@@ -225,6 +226,7 @@ mod tests {
             ("run A\npress rihgt", 2, "did you mean `right`?"),
             ("run A\npress up # go north", 2, "a line of its own"),
             ("run A\nexpect \"Moves", 2, "closing quote"),
+            ("run A\nexpect \"Men\u{FFFD}\"", 2, "save it as UTF-8"),
             ("run A\nexpect-exit 256", 2, "0 to 255"),
             ("run A\nmask 0 72-80", 2, "0 to 79"),
             ("run A\nsnapshot ../../x", 2, "letters, digits"),

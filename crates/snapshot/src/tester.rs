@@ -1,6 +1,7 @@
 //! The assertions, for scripts and for Rust alike.
 
 use std::{
+    collections::HashSet,
     env,
     ops::RangeInclusive,
     path::{Path, PathBuf},
@@ -13,7 +14,7 @@ use dos_shim::{Machine, Program, Screen, State};
 use crate::{
     failure::Failure,
     keys::{KeyList, Step},
-    text::cite,
+    text::{TooNew, cite},
     vga::{read_snapshot, write_snapshot},
 };
 
@@ -56,7 +57,7 @@ pub struct Log {
     /// When filming, each screen and how long it shows.
     pub frames: Vec<(Screen, Duration)>,
     /// Snapshots already taken. A second one of the same name is compared even when updating.
-    taken: Vec<PathBuf>,
+    taken: HashSet<PathBuf>,
 }
 
 /// A running program to press keys in and make assertions about. No step waits in real time.
@@ -133,10 +134,10 @@ impl Tester {
         if self.mode == Mode::Film {
             return self.film(SNAPSHOT_PAUSE).map(|()| self);
         }
-        let may_record = self.mode == Mode::Update && !self.log.taken.contains(&file);
-        self.log.taken.push(file.clone());
-        match self.compare(&file) {
-            Err(_) if may_record => {
+        let is_first = self.log.taken.insert(file.clone());
+        let advice = if is_first { HOW_TO_RECORD } else { "give it a name that is not used above" };
+        match self.compare(&file, advice) {
+            Err(error) if self.mode == Mode::Update && is_first && !error.is::<TooNew>() => {
                 write_snapshot(&file, &self.screen())?;
                 self.log.recorded.push(file);
             }
@@ -150,11 +151,11 @@ impl Tester {
         self.machine.screen()
     }
 
-    fn compare(&self, file: &Path) -> Result<()> {
+    fn compare(&self, file: &Path, advice: &str) -> Result<()> {
         let name = file.display();
         ensure!(
             file.exists(),
-            self.failure(format!("{name} is missing. If this screen is right, {HOW_TO_RECORD}"))
+            self.failure(format!("{name} is missing. If this screen is right, {advice}"))
         );
         let masked = |row, column| {
             self.masks
@@ -165,7 +166,7 @@ impl Tester {
             None => Ok(()),
             Some(mut failure) => {
                 failure.summary =
-                    format!("the screen differs from {name}. If it is right, {HOW_TO_RECORD}");
+                    format!("the screen differs from {name}. If it is right, {advice}");
                 Err(failure.into())
             }
         }

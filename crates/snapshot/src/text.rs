@@ -1,6 +1,6 @@
 //! What the readers of scripts, key lists and snapshots share.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{error::Error, fmt, fs::File, io::Read, path::Path};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -75,9 +75,28 @@ pub(crate) fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> O
 pub(crate) fn check_version(number: &str, newest: u32) -> Result<()> {
     let version = number.parse::<u32>().ok().filter(|&version| version > 0);
     let version = version.with_context(|| format!("{} is not a version number", cite(number)))?;
-    ensure!(
-        version <= newest,
-        "version {version} needs a newer dos-shim: this one reads up to version {newest}"
-    );
+    ensure!(version <= newest, TooNew { version, newest });
+    Ok(())
+}
+
+/// A file from a later release, which even an update must leave alone.
+#[derive(Debug)]
+pub(crate) struct TooNew {
+    version: u32,
+    newest: u32,
+}
+
+impl fmt::Display for TooNew {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let TooNew { version, newest } = self;
+        write!(f, "version {version} needs a newer dos-shim: this one reads up to version {newest}")
+    }
+}
+
+impl Error for TooNew {}
+
+/// Fails if `line` holds bytes that [`read`] could not decode.
+pub(crate) fn check_encoding(line: &str) -> Result<()> {
+    ensure!(!line.contains('\u{FFFD}'), "the file is not UTF-8 text: save it as UTF-8");
     Ok(())
 }

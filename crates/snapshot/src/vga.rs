@@ -127,7 +127,7 @@ fn glyphs(line: &str, row: usize, screen: &mut Screen) -> Result<()> {
     let glyphs = (line.strip_prefix(&format!("{row:02}|")))
         .and_then(|rest| rest.strip_suffix('|'))
         .with_context(|| format!("expected row {row}, as `{row:02}|`, 80 glyphs and `|`"))?;
-    ensure!(!glyphs.contains('\u{FFFD}'), "the file is not UTF-8: save it as UTF-8");
+    text::check_encoding(glyphs)?;
     let count = glyphs.chars().count();
     ensure!(count == Screen::COLUMNS, "row {row} has {count} glyphs between its bars and needs 80");
     for (cell, glyph) in screen.cells[row].iter_mut().zip(glyphs.chars()) {

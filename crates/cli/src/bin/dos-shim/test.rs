@@ -10,7 +10,7 @@ use std::{
 };
 
 use anstream::{AutoStream, ColorChoice};
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Error, Result, ensure};
 use dos_shim_mirror::Colours;
 use dos_shim_snapshot::internal::{Failure, Log, Mode, Script, files_below};
 use dos_sokoban::{output_file, print, printable};
@@ -112,10 +112,7 @@ fn find(paths: &[PathBuf], extension: &str) -> Result<BTreeSet<PathBuf>> {
             path.display()
         );
         if path.is_dir() {
-            files.extend(
-                files_below(path, extension)
-                    .with_context(|| format!("cannot search {}", path.display()))?,
-            );
+            files.extend(files_below(path, extension)?);
         } else {
             files.push(path.clone());
         }
