@@ -183,3 +183,11 @@ fn an_option_without_its_file_overwrites_no_script_or_program() {
     folder.run(&["run", "--trace", "KEYS.COM", "TAIL.COM"]).says(2, &["needs a file to write"]);
     folder.run(&["test"]).says(0, &["1 passed"]);
 }
+
+#[test]
+fn files_of_version_1_still_pass() {
+    let folder = Folder::new();
+    folder.write("old.keys", include_str!("version-1/script.txt"));
+    folder.write("snapshots/old/typed.vga", include_str!("version-1/typed.vga"));
+    folder.run(&["test"]).says(0, &["1 passed"]);
+}

@@ -1,5 +1,8 @@
 //! `dos-shim run` in a terminal.
 
+use std::{env, process::Command};
+
+use dos_shim_mirror::{Colours, Style, Terminal};
 use rustix::process::Signal;
 
 use super::Folder;
@@ -118,4 +121,20 @@ fn a_warning_waits_for_the_screen_to_be_restored() {
     pty.send("\x1b");
     pty.wait_for_exit();
     assert_eq!(pty.screen().contents().matches("dos-shim:").count(), 1);
+}
+
+/// No input makes the commands panic, so this test starts itself in a terminal to do it.
+#[test]
+fn a_panic_is_reported_on_a_restored_terminal() {
+    if env::var_os("PANIC_IN_TERMINAL").is_some() {
+        let _terminal = Terminal::open(Style { colours: Colours::Rgb, ascii: true }, "").unwrap();
+        panic!("on purpose");
+    }
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args(["--nocapture", "--exact", std::thread::current().name().unwrap()]);
+    let mut pty =
+        Pty::spawn(command.env("PANIC_IN_TERMINAL", "1").env("RUST_BACKTRACE", "0"), 50, 200);
+    assert_eq!(pty.wait_for_exit(), 101);
+    assert!(String::from_utf8_lossy(&pty.output).contains("\x1b[?1049h") && pty.is_restored());
+    assert!(pty.screen().contents().contains("\non purpose\n"));
 }
