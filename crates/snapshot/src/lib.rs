@@ -24,6 +24,7 @@ mod failure;
 mod fuzz;
 mod host;
 mod keys;
+mod log;
 mod picture;
 mod runner;
 mod script;
@@ -40,8 +41,8 @@ pub mod internal {
     pub use crate::failure::Failure;
     pub use crate::host::{DriveCopy, files_below, folder_of, read_program};
     pub use crate::keys::{KeyList, Step, duration_text, parse_duration, spell_keys};
+    pub use crate::log::{Log, Mode};
     pub use crate::picture::Picture;
     pub use crate::script::Script;
-    pub use crate::tester::{Log, Mode};
     pub use crate::vga::{parse_snapshot, read_snapshot, snapshot_text, write_snapshot};
 }

@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 
 use crate::{
     host::DriveCopy,
+    log::{Log, Mode},
     script::{Command, Run, Script},
-    tester::{Log, Mode, Tester},
+    tester::Tester,
     text::place,
 };
 

@@ -55,7 +55,7 @@ impl Script {
     }
 
     /// Reads `source` as if it were the file at `path`.
-    pub fn parse(source: &str, path: &Path) -> Result<Script> {
+    pub(crate) fn parse(source: &str, path: &Path) -> Result<Script> {
         let mut script =
             Script { path: path.into(), drive: folder_of(path).into(), runs: Vec::new() };
         let mut next = Run { limit: Program::DEFAULT_LIMIT, ..Run::default() };

@@ -1,8 +1,6 @@
 //! The assertions, for scripts and for Rust alike.
 
 use std::{
-    collections::HashSet,
-    env,
     ops::RangeInclusive,
     path::{Path, PathBuf},
     time::Duration,
@@ -14,6 +12,7 @@ use dos_shim::{Machine, Program, Screen, State};
 use crate::{
     failure::Failure,
     keys::{KeyList, Step},
+    log::{Log, Mode, add_frame},
     text::{TooNew, cite},
     vga::{read_snapshot, write_snapshot},
 };
@@ -25,40 +24,6 @@ const KEY_PAUSE: Duration = Duration::from_millis(200);
 const SNAPSHOT_PAUSE: Duration = Duration::from_secs(1);
 const MAX_FRAMES: usize = 10_000;
 const HOW_TO_RECORD: &str = "run again with --update (from Rust, DOS_SHIM_UPDATE=1)";
-
-/// What `snapshot` does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    /// Fails unless the file is there and the same.
-    Check,
-    /// Writes the file unless it is there and the same.
-    Update,
-    /// Nothing but pause: every screen goes to [`Log::frames`].
-    Film,
-}
-
-impl Mode {
-    /// `Update` if `DOS_SHIM_UPDATE` is 1.
-    pub fn from_env() -> Mode {
-        match env::var("DOS_SHIM_UPDATE").as_deref() {
-            Ok("1") => Mode::Update,
-            _ => Mode::Check,
-        }
-    }
-}
-
-/// What a test did besides pass or fail.
-#[derive(Default)]
-pub struct Log {
-    /// The snapshot files written.
-    pub recorded: Vec<PathBuf>,
-    /// The unsupported calls that the program made.
-    pub warnings: Vec<String>,
-    /// When filming, each screen and how long it shows.
-    pub frames: Vec<(Screen, Duration)>,
-    /// Snapshots already taken. A second one of the same name is compared even when updating.
-    taken: HashSet<PathBuf>,
-}
 
 /// A running program to press keys in and make assertions about. No step waits in real time.
 ///
@@ -284,13 +249,6 @@ impl Tester {
 
     fn failure(&self, summary: String) -> Error {
         Failure::showing(summary, self.screen()).into()
-    }
-}
-
-fn add_frame(frames: &mut Vec<(Screen, Duration)>, screen: Screen, time: Duration) {
-    match frames.last_mut() {
-        Some((last, shown)) if *last == screen => *shown += time,
-        _ => frames.push((screen, time)),
     }
 }
 
