@@ -2,7 +2,11 @@
 
 use crate::Board;
 use crate::lurd::{self, Direction};
+use anyhow::ensure;
 use std::fmt;
+
+/// Run lengths let a small pack stand for gigabytes.
+const MAX_EXPANDED: usize = 64 << 20;
 
 /// A level as its file gives it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +33,17 @@ impl Level {
     /// The well-formed move lists that follow the board. Any may be an unfinished game, or wrong.
     pub fn solutions(&self) -> impl Iterator<Item = Vec<Direction>> {
         self.move_lists.lines().filter_map(|list| lurd::parse(list).ok())
+    }
+
+    /// Refuses the pack if `size`, its bytes written out as far as this level, is past the limit.
+    pub fn check_expanded_size(&self, size: usize) -> anyhow::Result<()> {
+        ensure!(
+            size <= MAX_EXPANDED,
+            "line {}: with its run lengths written out, the pack passes the limit of {} MiB",
+            self.line,
+            MAX_EXPANDED >> 20
+        );
+        Ok(())
     }
 }
 

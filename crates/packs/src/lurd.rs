@@ -28,7 +28,7 @@ impl Direction {
     }
 
     /// The direction that `letter` names, in either case.
-    pub fn from_letter(letter: char) -> Option<Direction> {
+    fn from_letter(letter: char) -> Option<Direction> {
         match letter {
             'l' | 'L' => Some(Direction::Left),
             'u' | 'U' => Some(Direction::Up),
@@ -60,14 +60,6 @@ pub fn parse(text: &str) -> Result<Vec<Direction>> {
     ensure!(moves <= MAX_MOVES, "more than the limit of {MAX_MOVES} moves");
     let letters = run_length::expand(&packed).into_iter().map(char::from);
     Ok(letters.filter_map(Direction::from_letter).collect())
-}
-
-/// Writes moves, each given with whether it pushed a box.
-pub fn format(moves: impl IntoIterator<Item = (Direction, bool)>) -> String {
-    let letter = |(direction, pushed): (Direction, bool)| {
-        if pushed { direction.letter().to_ascii_uppercase() } else { direction.letter() }
-    };
-    moves.into_iter().map(letter).collect()
 }
 
 /// Whether a line of a pack is part of a move list. Only a list's first line needs a letter.

@@ -15,6 +15,7 @@ pub struct Pack {
     pub author: String,
     /// Every level in file order, unplayable ones included. Never empty.
     pub levels: Vec<Level>,
+    squares: usize,
 }
 
 impl Pack {
@@ -36,8 +37,7 @@ impl Pack {
             "larger than the limit of {} MiB for a pack",
             MAX_BYTES >> 20
         );
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = with_line_feeds(encoding_rs::UTF_8.decode(bytes).0.into_owned())?;
         let mut pack =
             if text.contains("<SokobanLevels") { slc::read(&text)? } else { xsb::read(&text)? };
         ensure!(
@@ -60,7 +60,23 @@ impl Pack {
             "line {}: more than the limit of {MAX_LEVELS} levels in a pack",
             level.line
         );
+        self.squares += level.board.as_ref().map_or(0, |board| board.squares.len());
+        level.check_expanded_size(self.squares)?;
         self.levels.push(level);
         Ok(())
     }
+}
+
+/// Turns CR LF and CR into LF. In place, because the text may be three times as long as its file.
+fn with_line_feeds(text: String) -> Result<String> {
+    let (mut bytes, mut previous) = (text.into_bytes(), 0);
+    bytes.retain_mut(|byte| {
+        let ends_pair = (previous, *byte) == (b'\r', b'\n');
+        previous = *byte;
+        if *byte == b'\r' {
+            *byte = b'\n';
+        }
+        !ends_pair
+    });
+    Ok(String::from_utf8(bytes)?)
 }

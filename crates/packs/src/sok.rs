@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 const MOVES_PER_LINE: usize = 70;
 
-/// Writes `level` with `solutions`, each a name such as `Best Moves` and a list from
-/// [`lurd::format`](crate::lurd::format). Levels written one after another make a pack.
+/// Writes `level` with `solutions`, each a name such as `Best Moves` and LURD text with its pushes
+/// in upper case. Levels written one after another make a pack.
 ///
 /// An unplayable level has no board, so it writes nothing.
 pub fn write_level(

@@ -146,13 +146,27 @@ impl<'a> Reader<'a> {
             self.end_paragraph();
         } else if let Some((key, value)) = notes::property(line) {
             self.property(key, value, lines);
-        } else if self.level.is_some() && lurd::is_move_line(line, continues_list) {
+        } else if self.level.is_some()
+            && lurd::is_move_line(line, continues_list)
+            && (continues_list || !self.is_title_like_moves(line, lines))
+        {
             self.moves(line, continues_list);
         } else if !line.trim_start().starts_with("::")
             && line.contains(|c| !"; \t-_=#*".contains(c))
         {
             self.heading = notes::plain(line);
         }
+    }
+
+    /// `L2` and `Dull` could be moves. A title is set apart from the board above, and either
+    /// touches the board below or ends in a number that counts nothing.
+    fn is_title_like_moves(&self, line: &str, lines: &Lines) -> bool {
+        let next = lines.clone().next().unwrap_or_default();
+        let touches_board = || Row::parse(next).is_ok_and(|row| row.is_walled());
+        let ends_in_number = next.is_empty() && line.ends_with(|last: char| last.is_ascii_digit());
+        !self.paragraph_touches_last_board
+            && self.heading.is_empty()
+            && (ends_in_number || touches_board())
     }
 
     fn property(&mut self, key: Key, value: &'a str, lines: &mut Lines) {

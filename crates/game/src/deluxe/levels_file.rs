@@ -3,7 +3,7 @@
 //! The file is a header, an entry for each level, and then the levels' bodies. Header and entries
 //! have one size, so a level is found with one seek. Words are little-endian and text ends in 0.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use sokoban_packs::lurd::Direction;
 use sokoban_packs::{Level, Pack};
 use yore::code_pages::CP437;
@@ -35,9 +35,6 @@ pub const NO_DOOR: i32 = 0xFFFF;
 const TITLE_COLUMNS: usize = 55;
 const AUTHOR_COLUMNS: usize = 50;
 const REASON_COLUMNS: usize = 78;
-
-/// Run lengths let a small pack stand for gigabytes.
-const MAX_SIZE: usize = 64 << 20;
 
 /// The levels file for `pack`. Each level carries the first solution that the pack gives for it.
 pub fn levels_file(pack: &Pack) -> Result<Vec<u8>> {
@@ -72,12 +69,7 @@ fn write(pack: &Pack, solution: impl Fn(usize, &Level) -> Vec<Direction>) -> Res
         put(&mut entry, LEVEL_TITLE, &text(&level.title, TITLE_COLUMNS));
         put(&mut entry, LEVEL_AUTHOR, &text(&level.author, AUTHOR_COLUMNS));
         put(&mut file, number * ENTRY_SIZE, &entry);
-        ensure!(
-            file.len() + body.len() + moves.len() <= MAX_SIZE,
-            "line {}: with its run lengths written out, the pack passes the limit of {} MiB",
-            level.line,
-            MAX_SIZE >> 20
-        );
+        level.check_expanded_size(file.len() + body.len() + moves.len())?;
         file.extend(body);
         file.extend(moves.iter().map(|direction| direction.letter() as u8));
     }

@@ -68,7 +68,7 @@ fn fuzzed_move_lists_are_refused_or_survive_writing() {
         let Ok(moves) = lurd::parse(&String::from_utf8_lossy(&text)) else {
             continue;
         };
-        let written = lurd::format(moves.iter().map(|&direction| (direction, rng.bool())));
+        let written: String = moves.iter().map(|direction| direction.letter()).collect();
         assert_eq!(lurd::parse(&written).unwrap(), moves, "seed {seed}");
     }
 }

@@ -48,6 +48,16 @@ fn a_pack_is_at_most_20000_levels_and_32_mib() {
 }
 
 #[test]
+fn boards_are_at_most_64_mib_once_written_out() {
+    // Each of these levels is 10,000 squares, since short rows are filled.
+    let level = "100#|#@$.#|98(#|)\n\n";
+    assert_eq!(
+        refusal(level.repeat(6711)),
+        "line 13421: with its run lengths written out, the pack passes the limit of 64 MiB"
+    );
+}
+
+#[test]
 fn long_runs_of_wall_count_as_levels_so_that_their_cost_is_bounded() {
     assert_eq!(boards("101#"), ["line 1: 101x1 is larger than the limit of 100x100 squares"]);
 }

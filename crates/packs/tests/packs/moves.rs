@@ -3,13 +3,12 @@
 use sokoban_packs::lurd::{self, Direction::*};
 
 fn letters(text: &str) -> String {
-    lurd::format(lurd::parse(text).unwrap().into_iter().map(|direction| (direction, false)))
+    lurd::parse(text).unwrap().into_iter().map(|direction| direction.letter()).collect()
 }
 
 #[test]
-fn case_is_ignored_on_reading_and_means_a_push_on_writing() {
+fn case_is_ignored() {
     assert_eq!(lurd::parse("lUrD").unwrap(), [Left, Up, Right, Down]);
-    assert_eq!(lurd::format([(Left, true), (Up, false), (Right, false), (Down, true)]), "LurD");
 }
 
 #[test]

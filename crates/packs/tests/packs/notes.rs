@@ -34,6 +34,12 @@ fn notes_and_move_lists_are_not_titles() {
 }
 
 #[test]
+fn a_title_may_be_spelled_with_the_letters_of_moves() {
+    assert_eq!(titles("L1\n%\nL2\n\n%\nDull\n%\nR 4\n%"), ["L1", "L2", "Dull", "R 4"]);
+    assert_eq!(titles("%R\n%\nSolution\nR\n%\nR\n\n%"), ["", "", "", ""]);
+}
+
+#[test]
 fn the_pack_lends_its_author() {
     let pack =
         pack(&format!("Collection: Mine\nAuthor: Ann\n\n{CORRIDOR}\n{CORRIDOR}Author: Bo\n"));

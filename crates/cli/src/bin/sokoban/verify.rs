@@ -107,7 +107,8 @@ fn replay(
     moves: &[Direction],
     drive: Option<&Path>,
 ) -> Result<(bool, String)> {
-    let alone = Pack { levels: vec![level.clone()], ..Pack::default() };
+    let mut alone = Pack::default();
+    alone.levels.push(level.clone());
     let levels = Some(deluxe::levels_file_with(&alone, 1, moves)?);
     let program = match drive {
         Some(folder) => {
