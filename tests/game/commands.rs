@@ -113,6 +113,19 @@ fn a_recording_replays_from_the_progress_it_started_with() {
 }
 
 #[test]
+fn recordings_in_one_folder_keep_their_own_programs() {
+    let player = Player::with(CORRIDOR);
+    let games = ["--classic", "--level 3", "--deluxe", "--classic pack.xsb"];
+    for (name, game) in ["one", "two", "three", "and four"].into_iter().zip(games) {
+        let mut command = player.command(&format!("{game} --keys right --record"));
+        assert_eq!(run(command.arg(format!("tests/{name}.keys"))).status, 0);
+    }
+    let replayed = run(Command::new(DOS_SHIM).arg("test").arg(player.path("tests")));
+    assert_shows(&replayed.stdout, &["4 passed; 0 failed"]);
+    assert!(!player.path("tests/two.drive").exists());
+}
+
+#[test]
 fn a_push_sends_the_terminal_under_200_bytes() {
     let player = Player::with(CORRIDOR);
     let mut pty = Pty::spawn(&mut player.command("pack.xsb --level 1"), 24, 80);

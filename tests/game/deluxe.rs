@@ -119,7 +119,7 @@ fn the_built_in_levels_are_played_through_by_their_solutions() {
 #[test]
 fn the_level_ends_225_ms_after_the_man_enters_the_door() {
     let mut machine = start_deluxe(DOOR, "1 /N", None);
-    assert_shows(&press(&mut machine, "right down right").text(), &["The door is open", "☻ ▒▒"]);
+    assert_shows(&press(&mut machine, "right down right").text(), &["leave by the door", "☻ ▒▒"]);
     machine.send("right".parse().unwrap());
     machine.wait(Duration::from_millis(224)).unwrap();
     assert_lacks(&machine.screen().text(), "Solved");
@@ -175,6 +175,32 @@ fn the_largest_level_takes_the_most_moves() {
         &["Moves: 60000 ", "60000 moves is the limit"],
     );
     assert_shows(&press(&mut machine, "space end u").text(), &["Moves: 59999 "]);
+}
+
+#[test]
+fn the_largest_level_opens_and_restarts_without_a_long_wait() {
+    let levels = format!("{CORRIDOR}\n100#\n#@$.95-#\n{}100#\n", "#98-#\n".repeat(97));
+    let mut machine = start_deluxe(&levels, "1 /N", None);
+    // A terminal runs at the pace of the emulated clock.
+    for (keys, milliseconds) in [("pgdn", 450), ("space", 200)] {
+        let start = machine.elapsed();
+        assert_shows(&press(&mut machine, keys).text(), &["Level 2 ", "Moves: 0 "]);
+        let taken = machine.elapsed() - start;
+        assert!(taken < Duration::from_millis(milliseconds), "{keys} took {taken:?}");
+        press(&mut machine, &"down up ".repeat(5000));
+    }
+}
+
+#[test]
+fn the_moves_of_a_solution_are_shown_a_page_at_a_time() {
+    let mut machine = start_deluxe(CORRIDOR, "1 /N", None);
+    let solved = press(&mut machine, &arrows(&format!("R{}RR", "lr".repeat(840))));
+    let first = press(&mut machine, "m").text();
+    let letters: String = first.lines().skip(1).take(21).collect();
+    assert_eq!(letters, format!("R{}l", "lr".repeat(839)));
+    assert_shows(&press(&mut machine, "enter").text(), &["in 1683 moves, as LURD\nrRR\n"]);
+    assert_eq!(press(&mut machine, "enter"), solved);
+    assert_eq!(press(&mut machine, "m esc"), solved);
 }
 
 #[test]

@@ -226,7 +226,7 @@ fn a_full_disk_is_reported_and_spoils_nothing() {
         r#"trap "" XFSZ; ulimit -f 1; exec "$0" pack.xsb --data data --level 1 --keys "$1""#;
     let played =
         run(Command::new("sh").args(["-c", limited, SOKOBAN, "up up"]).current_dir(&player.0));
-    assert_shows(&played.stdout, &["Solved", "the disk is full"]);
+    assert_shows(&played.stdout, &["Solved", "Not saved", "the disk is full"]);
     assert_eq!(exported(&player).concat(), long);
     assert_shows(&player.play(1, "up"), &["Solved in 2 moves"]);
     assert_eq!(exported(&player), ["UU"]);

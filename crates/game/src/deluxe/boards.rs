@@ -3,6 +3,7 @@
 use sokoban_asm::prelude::*;
 use sokoban_packs::MAX_SIDE;
 
+use super::marks::MARKS_ROW;
 use crate::{board::*, init::*};
 
 const MAX_SQUARES: usize = MAX_SIDE * MAX_SIDE;
@@ -12,6 +13,6 @@ module! { "boards";
     /// The board of the entry last read, or the reason that it has none.
     var body: [u8; MAX_BOARD];
     override status: [u8; MAX_SQUARES];
-    /// `INSIDE` and `LIVE` for each square, laid out like `status`.
-    var marks: [u8; MAX_SQUARES];
+    /// `marksOf` finds a square here.
+    var marks: [u8; (MAX_SIDE + 2) * MARKS_ROW];
 }

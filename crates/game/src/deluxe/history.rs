@@ -140,17 +140,19 @@ module! { "history";
         ret;
     }
 
-    /// Undoes or redoes, unseen, until AX moves are made or no more can be.
-    proc goToMove {
+    /// Goes back to the start, unseen. The moves stay, to be redone.
+    proc rewind {
+        call buildLevel;
+        jmp updateDoor;
+    }
+
+    /// Redoes, unseen, until AX moves are made or no more can be.
+    proc redoUpTo {
         mov bp, ax;
         mov [viewSize], 0;
     .next:
         cmp bp, [played];
-        je .done;
-        ja .forward;
-        call undoMove;
-        jmp .next;
-    .forward:
+        jbe .done;
         call redoMove;
         jnc .next;
     .done:

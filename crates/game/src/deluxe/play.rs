@@ -3,12 +3,12 @@
 use sokoban_asm::prelude::*;
 use sokoban_packs::MAX_MOVES;
 
-use super::{boards::*, history::*, levels::*, levels_file::*, list::*, log::*, marks::*, menu::*};
+use super::{history::*, levels::*, levels_file::*, list::*, log::*, menu::*};
 use super::{position::*, screen::*, solutions::*, solved::*, text::*, view::*, watch::*};
-use crate::{board::*, control::*, init::*, move_man::*, pc::*};
+use crate::{control::*, init::*, pc::*};
 
 const COUNTERS_ROW: u8 = 1;
-const COUNTERS: i32 = on(WHITE, BLACK);
+const COUNTERS: i32 = on(YELLOW, BLACK);
 const VIEW_CORNER: i32 = at(2, 0);
 const VIEW_SQUARES: i32 = pair(20, 40);
 
@@ -98,28 +98,10 @@ module! { "play";
     .record:
         mov ax, [played];
         mov [recorded], ax;
-        call warnOfDeadBox;
         jmp afterMove;
     .full:
         mov [notice], historyFullText;
         jmp playTurn;
-    }
-
-    /// In: BX = the index of the move just made.
-    proc warnOfDeadBox {
-        call moveAt;
-        test al, LOWER_CASE;
-        jnz .done;
-        or al, LOWER_CASE;
-        call stepOf;
-        mov dx, [man];
-        call advance;
-        call indexOf;
-        test [marks + bx], LIVE;
-        jnz .done;
-        mov [notice], deadBoxText;
-    .done:
-        ret;
     }
 
     proc undoKey {
@@ -139,22 +121,23 @@ module! { "play";
         cmp [played], 0;
         je playTurn;
         mov [notice], restartedText;
-        xor ax, ax;
-        jmp jumpToMove;
+        push [viewSize];
+        call rewind;
+        jmp showJump;
     }
 
     proc redoAllKey {
         mov ax, [recorded];
         cmp ax, [played];
         je playTurn;
-        jmp jumpToMove;
+        push [viewSize];
+        call redoUpTo;
+        jmp showJump;
     }
 
-    /// In: AX = the number of moves to have made.
-    proc jumpToMove {
-        push word([viewSize]);
-        call goToMove;
-        pop word([viewSize]);
+    /// Draws the view after unseen moves. In: its size on the stack.
+    proc showJump {
+        pop [viewSize];
         call aimView;
         call drawView;
         jmp afterMove;
@@ -231,15 +214,13 @@ module! { "play";
         db "Best: % move{s}, % push{es}", 0; dw fewestMoves, fewestPushes;
     }
 
-    /// Shows the most pressing of: trouble, a notice, the open door, the level's author.
+    /// Shows the most pressing of: trouble, a notice, what a door is for, the level's author.
     proc showAdvice {
         xor si, si;
         xchg [notice], si;
         test si, si;
         jnz showMessage;
-        mov dx, [door];
-        call judge;
-        cmp al, WALL;
+        cmp [door], NO_DOOR;
         mov si, doorText;
         jne showMessage;
         mov si, authorText;
@@ -251,9 +232,8 @@ module! { "play";
 
     data levelTitleText { db "Level % of %   ~&~", 0; dw level, levelCount, entry + LEVEL_TITLE; }
     data authorText { db "by &", 0; dw entry + LEVEL_AUTHOR; }
-    data doorText { db "The door is open.", 0; }
+    data doorText { db "Put every box on a goal, then leave by the door.", 0; }
     data resumedText { db "This is where you left off. ~Space~ starts again.", 0; }
     data restartedText { db "Restarted. ~R~ redoes your moves one by one, and ~End~ all of them.", 0; }
-    data deadBoxText { db "That box is stuck for good.", 0; }
     data historyFullText { db "% moves is the limit. Undo some, or restart.", 0; dw played; }
 }

@@ -47,7 +47,7 @@ module! { "position";
         mov [positionDamaged], al;
     .replay:
         mov ax, [resumeAt];
-        jmp goToMove;
+        jmp redoUpTo;
     }
 
     /// In: a record from `readLog`: keep AX moves, add these, and stand after DX of them.

@@ -24,11 +24,14 @@ module! { "solved";
         call keepSolution;
         call showCounters;
         cmp [door], NO_DOOR;
-        je .banner;
+        je showSolved;
         mov cx, DOOR_MICROSECONDS >> 16;
         mov dx, DOOR_MICROSECONDS & 0xFFFF;
         call pause;
-    .banner:
+        jmp showSolved;
+    }
+
+    proc showSolved {
         call showBanner;
         mov si, 1;
         call findPlayable;
@@ -69,19 +72,23 @@ module! { "solved";
         add dx, at(1, 2);
         mov si, bannerText;
         call say;
-        cmp [isNewBest], 0;
-        je .done;
         mov dl, BANNER_COLUMN + 39;
+        mov si, notSavedText;
+        cmp [solutionUnsaved], 0;
+        jne say;
         mov si, newBestText;
-        jmp say;
-    .done:
+        cmp [isNewBest], 0;
+        jne say;
         ret;
     }
 
     data bannerText { db "Solved in % move{s}, % push{es}", 0; dw played, pushes; }
     data newBestText { db "~New best!~", 0; }
+    data notSavedText { db "~Not saved~", 0; }
     data lastLevelText { db "That was the last level. Well done!", 0; }
-    data solvedKeysText { db "~Enter~ Next level  ~U~ Undo  ~Space~ Restart  ~Esc~ Menu", 0; }
+    data solvedKeysText {
+        db "~Enter~ Next level  ~U~ Undo  ~Space~ Restart  ~M~ Show the moves  ~Esc~ Menu", 0;
+    }
 
     /// Each key tries again to save a solution that could not be: the disk may have room by now.
     proc solvedTurn {
@@ -91,6 +98,7 @@ module! { "solved";
         push ax;
         mov [trouble], 0;
         call keepSolution;
+        call showBanner;
         mov si, noText;
         call showMessage;
         pop ax;
@@ -105,9 +113,50 @@ module! { "solved";
         dw KEY_PAGE_DOWN, goOnKey;
         dw b'u', playOnKey;
         dw KEY_BACKSPACE, playOnKey;
+        dw b'm', movesKey;
         dw KEY_ESC, menu;
         dw OTHER_KEY, solvedTurn;
     }
+
+    /// Shows the solution as text, a page at a time. It can be copied even if it cannot be saved.
+    proc movesKey {
+        xor bp, bp;
+    .page:
+        mov si, movesTitleText;
+        call newScreen;
+        mov si, movesKeysText;
+        call showKeys;
+        mov dh, TITLE_ROW + 1;
+    .row:
+        mov dl, 0;
+    .letter:
+        cmp bp, [played];
+        je .key;
+        mov bx, bp;
+        call moveAt;
+        mov bx, DESKTOP;
+        call putoutChar;
+        inc bp;
+        inc dl;
+        cmp dl, SCREEN_COLUMNS;
+        jb .letter;
+        inc dh;
+        cmp dh, MESSAGE_ROW;
+        jb .row;
+    .key:
+        call bioskey;
+        cmp ax, KEY_ESC;
+        je .done;
+        cmp bp, [played];
+        jb .page;
+    .done:
+        call drawLevel;
+        call showCounters;
+        jmp showSolved;
+    }
+
+    data movesTitleText { db "Level % in % move{s}, as LURD", 0; dw level, played; }
+    data movesKeysText { db "~Any key~ Go on  ~Esc~ Back", 0; }
 
     proc goOnKey {
         mov si, 1;
@@ -122,8 +171,7 @@ module! { "solved";
     }
 
     proc playAgainKey {
-        xor ax, ax;
-        call goToMove;
+        call rewind;
         jmp stayOnLevel;
     }
 

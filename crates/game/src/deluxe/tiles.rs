@@ -2,7 +2,7 @@
 
 use sokoban_asm::prelude::*;
 
-use super::{boards::*, history::*, marks::*, screen::*, view::*};
+use super::{history::*, marks::*, screen::*, view::*};
 use crate::{board::*, control::*, draw::*, pc::*};
 
 pub const WALL_COLOURS: i32 = on(BLACK, DARK_GREY);
@@ -57,11 +57,11 @@ module! { "tiles";
         mov bx, OPEN_DOOR_COLOURS;
         cmp dx, [door];
         je putSquare;
-        call indexOf;
-        test [marks + bx], INSIDE;
+        call marksOf;
+        test byte([bx]), OUTSIDE;
         mov ax, [floorTile];
         mov bx, FLOOR_COLOURS;
-        jnz putSquare;
+        jz putSquare;
         mov bx, DESKTOP;
         jmp putSquare;
     .unseen:
@@ -69,11 +69,11 @@ module! { "tiles";
     }
 
     override printBox {
-        call indexOf;
-        test [marks + bx], LIVE;
+        call marksOf;
+        test byte([bx]), DEAD;
         mov ax, [boxTile];
         mov bx, BOX_COLOURS;
-        jnz putSquare;
+        jz putSquare;
         mov ax, [deadBoxTile];
         mov bx, DEAD_BOX_COLOURS;
         jmp putSquare;

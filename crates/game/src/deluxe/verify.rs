@@ -11,11 +11,10 @@ module! { "verify";
 
     proc verify {
         call requireLevel;
-        call buildLevel;
-        call updateDoor;
+        call rewind;
         call readPackSolution;
         mov ax, [recorded];
-        call goToMove;
+        call redoUpTo;
         call isWon;
         jne notSolved;
         mov si, solvedText;

@@ -25,15 +25,13 @@ module! { "watch";
         jmp playTurn;
     .watch:
         push [played], [recorded];
-        xor ax, ax;
-        call goToMove;
+        call rewind;
         call watch;
-        xor ax, ax;
-        call goToMove;
+        call rewind;
         mov ax, [playerSegment];
         mov [movesSegment], ax;
         pop [recorded], ax;
-        call goToMove;
+        call redoUpTo;
         jmp showLevel;
     }
 

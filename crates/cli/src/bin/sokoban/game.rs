@@ -53,7 +53,12 @@ fn build_classic(source: &Source, level: Option<usize>) -> Result<Assembly> {
     }
     let first = level.unwrap_or(1);
     name_skipped_levels(source, first);
-    let built = classic::build(&source.pack, first).with_context(|| source.name.clone())?;
+    let build = |first| classic::build(&source.pack, first).with_context(|| source.name.clone());
+    // While all the levels fit, the program is the same whichever it starts on.
+    let mut built = build(1)?;
+    if built.left_out_from.is_some() {
+        built = build(first)?;
+    }
     if let Some(number) = built.left_out_from {
         warn(format_args!(
             "{}: the classic game has no room for the levels from {number} on. \

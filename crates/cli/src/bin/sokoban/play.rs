@@ -47,8 +47,7 @@ impl Play {
             }
         }
         let tail = tail.join(" ");
-        let script_start =
-            self.prepare_recording(&game, drive.as_deref())? + &format!("run {PROGRAM} {tail}");
+        let script_start = self.prepare_recording(&game, drive.as_deref(), &tail)?;
         let mut program = game::program(&game.assembly, game.levels, &tail);
         if let Some(folder) = drive {
             program = program.drive(folder);
@@ -56,19 +55,24 @@ impl Play {
         run(program, self.session, script_start)
     }
 
-    /// Writes what a recording needs beside its script, and returns the lines that go before `run`.
-    fn prepare_recording(&self, game: &Game, data: Option<&Path>) -> Result<String> {
+    /// Writes what a recording needs beside its script, and returns the script's first lines.
+    fn prepare_recording(&self, game: &Game, data: Option<&Path>, tail: &str) -> Result<String> {
         let (Some(folder), Some(script)) = (self.session.script_folder()?, &self.session.record)
         else {
-            return Ok(String::new());
-        };
-        game::write(&folder.join(PROGRAM), game.assembly.image())?;
-        let Some(levels) = &game.levels else {
             return Ok(String::new());
         };
         // A folder of its own, so that no other script's progress, nor a player's, is overwritten.
         let name = PathBuf::from(script.file_name().unwrap_or_default()).with_extension("drive");
         let drive = folder.join(&name);
+        // Other scripts may run the program that is there: another edition, or with other levels.
+        let image = game.assembly.image();
+        let is_taken = fs::read(folder.join(PROGRAM)).is_ok_and(|other| other != image);
+        let program = if is_taken { name.join(PROGRAM) } else { PROGRAM.into() };
+        game::write(&folder.join(&program), image)?;
+        let run = format!("run {} {tail}", script_word(&program));
+        let Some(levels) = &game.levels else {
+            return Ok(run);
+        };
         game::write(&drive.join(deluxe::LEVELS_FILE), levels)?;
         for file in deluxe::progress_files(&game.source.pack) {
             let copy = drive.join(&file);
@@ -80,7 +84,17 @@ impl Play {
                 None => {}
             }
         }
-        Ok(format!("drive {}\n", name.display()))
+        Ok(format!("drive {}\n{run}", name.display()))
+    }
+}
+
+/// A path as a script's `run` line takes it.
+fn script_word(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if text.contains([' ', '"']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text.into()
     }
 }
 
