@@ -61,6 +61,10 @@ impl Place {
         self.entry.is_some_and(|entry| entry.attributes & attribute != 0)
     }
 
+    pub fn device(&self) -> Option<&[u8]> {
+        self.names.last().filter(|name| name.is_device()).map(Name::stem)
+    }
+
     pub fn existing(self) -> Outcome<Place> {
         if self.entry.is_some() { Ok(self) } else { Err(Error::FileNotFound.into()) }
     }
@@ -75,7 +79,7 @@ pub struct Drive {
     zone: Option<TimeZone>,
     /// Otherwise they show the start date, or the emulated time at which this run changed them.
     stamps: HashMap<PathBuf, DateTime>,
-    clock: Rc<Clock>,
+    pub clock: Rc<Clock>,
     /// When a program last used the drive.
     pub last_used: Option<u64>,
     bytes_written: u64,
@@ -307,7 +311,8 @@ impl Drive {
     /// DOS never renames over a file.
     pub fn rename(&mut self, from: &Place, to: &Place) -> Outcome {
         let root = self.root()?;
-        if to.entry.is_some() || from.private.is_some() || root.symlink_metadata(&to.host).is_ok() {
+        let is_taken = to.entry.is_some() || root.symlink_metadata(&to.host).is_ok();
+        if is_taken || to.device().is_some() || from.private.is_some() {
             return Err(Error::AccessDenied.into());
         }
         root.rename(&from.host, root, &to.host)?;

@@ -1,7 +1,5 @@
 //! Searching a folder, one match at a time.
 
-use std::collections::BTreeMap;
-
 use super::{
     Error,
     drive::{Entry, FOLDER, Place, pack_date},
@@ -13,16 +11,18 @@ use crate::{
     pc::{Outcome, Pc},
 };
 
-/// A program never says that it has abandoned a search, so the oldest are dropped.
+/// A program never says that it has abandoned a search, so those longest unused are dropped.
 const MOST_SEARCHES: usize = 256;
 const VOLUME_LABEL: u8 = 0x08;
+const DEVICE: u8 = 0x40;
 /// Where a match goes in the transfer area. The bytes before it are DOS's own.
 const RESULT: u16 = 0x15;
 
-/// Searches under way, by a number that the program's own memory holds with its position.
+/// Searches under way, the last used last. The program's own memory holds a search's number and
+/// its position.
 #[derive(Default)]
 pub struct Searches {
-    matches: BTreeMap<u32, Vec<(Name, Entry)>>,
+    matches: Vec<(u32, Vec<(Name, Entry)>)>,
     started: u32,
 }
 
@@ -30,35 +30,47 @@ pub struct Searches {
 pub fn start(pc: &mut Pc, state: Far, folder: &Place, pattern: &Name, attributes: u8) {
     let dots = [Name::HERE, Name::PARENT].into_iter().filter(|_| !folder.names.is_empty());
     let dots = dots.filter(|name| name.matches(pattern)).map(|name| (name, folder.clone()));
-    let matches = dots
+    let files = dots
         .chain(pc.dos.drive.list(folder, pattern))
         .filter(|(_, place)| attributes != VOLUME_LABEL && !place.is(FOLDER & !attributes))
         .filter_map(|(name, place)| Some((name, place.entry?)));
+    // Looking for `FOLDER\NUL` is how programs ask whether a folder exists.
+    let device = Entry { attributes: DEVICE, size: 0, modified: pc.clock.date() };
+    let matches = if pattern.is_device() { vec![(*pattern, device)] } else { files.collect() };
     let searches = &mut pc.dos.searches;
     searches.started = searches.started.wrapping_add(1);
-    searches.matches.insert(searches.started, matches.collect());
+    searches.matches.push((searches.started, matches));
     if searches.matches.len() > MOST_SEARCHES {
-        searches.matches.pop_first();
+        searches.matches.remove(0);
     }
     pc.memory.set_dword(state, searches.started);
     pc.memory.set_dword(state.add(4), 0);
 }
 
 pub fn advance(pc: &mut Pc, state: Far) -> Outcome<(Name, Entry)> {
-    let (search, position) = (pc.memory.dword(state), pc.memory.dword(state.add(4)));
-    let matches = pc.dos.searches.matches.get(&search).map_or(&[][..], Vec::as_slice);
-    let found = matches.get(position as usize).copied();
-    if position as usize + 1 >= matches.len() {
-        pc.dos.searches.matches.remove(&search);
+    let (number, position) = (pc.memory.dword(state), pc.memory.dword(state.add(4)) as usize);
+    let searches = &mut pc.dos.searches.matches;
+    let index = searches.iter().rposition(|search| search.0 == number);
+    let (_, matches) = searches.remove(index.ok_or(Error::NoMoreFiles)?);
+    let found = *matches.get(position).ok_or(Error::NoMoreFiles)?;
+    if position + 1 < matches.len() {
+        searches.push((number, matches));
     }
-    pc.memory.set_dword(state.add(4), position.saturating_add(1));
-    found.ok_or(Error::NoMoreFiles.into())
+    pc.memory.set_dword(state.add(4), position as u32 + 1);
+    Ok(found)
 }
 
 pub fn first(pc: &mut Pc) -> Outcome {
     let path = path_at(pc, pc.regs.ds_dx());
     let (folder, last) = pc.dos.drive.locate_folder_of(&path)?;
-    let pattern = Name::parse(last).ok_or(Error::NoMoreFiles)?;
+    let (folder, pattern) = if let b"." | b".." = last {
+        // These find the folder that they lead to, under its own name.
+        let wanted = pc.dos.drive.step(folder, last)?;
+        let name = *wanted.names.last().ok_or(Error::NoMoreFiles)?;
+        (pc.dos.drive.step(wanted, b"..")?, name)
+    } else {
+        (folder, Name::parse(last).ok_or(Error::NoMoreFiles)?)
+    };
     start(pc, pc.dos.dta, &folder, &pattern, pc.regs.cl());
     next(pc)
 }

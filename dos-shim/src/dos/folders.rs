@@ -15,7 +15,7 @@ fn existing_folder(pc: &mut Pc) -> Outcome<Place> {
 
 pub fn make(pc: &mut Pc) -> Outcome {
     let place = locate(pc, pc.regs.ds_dx())?;
-    if place.entry.is_some() {
+    if place.entry.is_some() || place.device().is_some() {
         return Err(Error::AccessDenied.into());
     }
     pc.dos.drive.count_created()?;

@@ -109,9 +109,10 @@ pub fn read_cooked(pc: &mut Pc, file: FileNumber, count: usize) -> Outcome<Vec<u
         let line =
             Editor { input: file, echo, capacity: LONGEST_COOKED_LINE, template }.read(pc)?;
         console::show(pc, b"\n")?;
-        // Ctrl-Z ends the input. At the start of a line it makes this read empty.
-        let text = line.iter().chain(b"\r\n").take_while(|&&byte| byte != CTRL_Z);
-        pc.dos.console.typed.extend(text);
+        // Ctrl-Z at the start of a line makes this read empty. Elsewhere the program must see it.
+        if line.first() != Some(&CTRL_Z) {
+            pc.dos.console.typed.extend(line.iter().chain(b"\r\n"));
+        }
         pc.dos.console.line.last_cooked = line;
     }
     let typed = &mut pc.dos.console.typed;

@@ -15,9 +15,11 @@ impl Name {
     pub const HERE: Name = Name(*b".          ");
     pub const PARENT: Name = Name(*b"..         ");
 
-    /// As DOS does, it drops what is too long. Wildcards are allowed.
+    /// As DOS does, it drops what is too long and blanks before the dot. Wildcards are allowed.
     pub fn parse(text: &[u8]) -> Option<Name> {
-        let (name, length) = Name::scan(text);
+        let dot = text.iter().position(|&byte| byte == b'.').unwrap_or(text.len());
+        let text = [text[..dot].trim_ascii_end(), &text[dot..]].concat();
+        let (name, length) = Name::scan(&text);
         (length == text.len() && name.0[0] != b' ').then_some(name)
     }
 
@@ -48,6 +50,19 @@ impl Name {
             [] => self.stem().to_vec(),
             extension => [self.stem(), b".", extension].concat(),
         }
+    }
+
+    /// A device's name means the device in every folder and with any extension.
+    pub fn is_device(&self) -> bool {
+        matches!(
+            self.stem(),
+            b"CON"
+                | b"NUL"
+                | b"AUX"
+                | b"PRN"
+                | [b'C', b'O', b'M', b'1'..=b'4']
+                | [b'L', b'P', b'T', b'1'..=b'3']
+        )
     }
 
     pub fn has_wildcards(&self) -> bool {
@@ -117,6 +132,7 @@ mod tests {
     fn long_parts_are_cut_and_stars_fill_their_field() {
         assert_eq!(Name::parse(b"longfilename.text").unwrap().text(), b"LONGFILE.TEX");
         assert_eq!(&Name::parse(b"b*x.t?").unwrap().0, b"B???????T? ");
+        assert_eq!(Name::parse(b"a       .txt").unwrap().text(), b"A.TXT");
         assert!(
             [&b""[..], b"a.b.c", b"a|b", b".git"].iter().all(|text| Name::parse(text).is_none())
         );
@@ -126,7 +142,7 @@ mod tests {
     fn only_host_names_that_fit_have_a_dos_name() {
         assert_eq!(Name::from_host("ReadMe.md").unwrap().text(), b"README.MD");
         assert!(
-            ["Cargo.toml", "a b", "a?", "a.", "漢"]
+            ["Cargo.toml", "a b", "a?", "a.", "a .c", "漢"]
                 .iter()
                 .all(|text| Name::from_host(text).is_none())
         );

@@ -18,7 +18,10 @@ use super::{
     line, psp,
     streams::Stream,
 };
-use crate::pc::{Outcome, Pc};
+use crate::{
+    clock::SECOND,
+    pc::{Outcome, Pc},
+};
 
 /// The mode of `open`: the access in the low bits, then what others are denied, then one flag.
 pub const READ: u8 = 0;
@@ -33,6 +36,8 @@ pub const NOT_INHERITED: u8 = 0x80;
 /// Another process holds a lock for a moment; like SHARE.EXE, we try again before failing.
 const LOCK_TRIES: u32 = 2000;
 const LOCK_PAUSE: Duration = Duration::from_millis(1);
+/// What a wait in vain counts towards the run limit, so that endless retries end within seconds.
+const LOCK_OVERHEAD: u64 = 50 * SECOND;
 
 pub type FileNumber = u8;
 
@@ -81,11 +86,10 @@ impl OpenFile {
         if mode & ACCESS > READ_WRITE {
             return Err(Error::InvalidAccess.into());
         }
-        // A device's name means the device in every folder and with any extension.
-        match place.names.last().map(|name| name.stem()) {
+        match place.device() {
             Some(b"CON") => return Ok(OpenFile::new(Target::Console { raw: false }, mode)),
-            Some(b"NUL" | b"AUX" | b"PRN") => return Ok(OpenFile::new(Target::Null, mode)),
-            _ => {}
+            Some(_) => return Ok(OpenFile::new(Target::Null, mode)),
+            None => {}
         }
         let writes = mode & ACCESS != READ || contents != Contents::Keep;
         match (place.entry, contents) {
@@ -102,9 +106,13 @@ impl OpenFile {
         }
         let mut options = OpenOptions::new();
         options.read(true).write(writes).create_new(place.entry.is_none());
-        let file = drive.open(&place, options.truncate(contents == Contents::Replace))?;
+        let file = drive.open(&place, &options)?;
         if writes && [DENY_ALL, DENY_WRITE].contains(&(mode & SHARING)) {
-            lock(&file)?;
+            lock(&file, drive)?;
+        }
+        // Only now, or a file that another run has locked would be lost.
+        if contents == Contents::Replace && place.entry.is_some() {
+            file.set_len(0)?;
         }
         if contents != Contents::Keep {
             drive.touch(&place.host);
@@ -161,7 +169,7 @@ fn is_disk_full(kind: ErrorKind) -> bool {
     matches!(kind, ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge)
 }
 
-fn lock(file: &File) -> Outcome {
+fn lock(file: &File, drive: &Drive) -> Outcome {
     for _ in 0..LOCK_TRIES {
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => thread::sleep(LOCK_PAUSE),
@@ -169,6 +177,7 @@ fn lock(file: &File) -> Outcome {
             _ => return Ok(()),
         }
     }
+    drive.clock.add_overhead(LOCK_OVERHEAD);
     Err(Error::AccessDenied.into())
 }
 

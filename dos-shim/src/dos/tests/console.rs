@@ -53,6 +53,8 @@ fn con_gives_lines_in_pieces_and_ends_at_ctrl_z() {
     rig.type_keys("a b enter ctrl-z enter");
     assert_eq!([3, 9, 9].map(|count| rig.read(con, count)), [&b"ab\r"[..], b"\n", b""]);
     assert_eq!(rig.shown(), "ab\n^Z");
+    rig.type_keys("c ctrl-z enter");
+    assert_eq!(rig.read(con, 9), b"c\x1A\r\n");
 }
 
 #[test]

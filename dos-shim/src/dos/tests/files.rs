@@ -1,7 +1,7 @@
 use std::{fs, os::unix::fs::symlink};
 
 use super::{BUFFER, PATH, Rig};
-use crate::{Program, pc::Activity};
+use crate::{Program, clock, pc::Activity};
 
 impl Rig {
     fn find(&mut self, pattern: &str, attributes: u16) -> Vec<String> {
@@ -70,11 +70,38 @@ fn names_match_in_any_case_and_list_in_order() {
     assert_eq!(rig.find("*.*", 0), ["ALPHA.TXT", "B", "TEST.COM", "ZETA.TXT"]);
     assert_eq!(rig.find("*", 0x10), ["B", "SUB"]);
     assert_eq!(rig.find(r"C:\SUB\*.*", 0x10), [".", "..", "X.C"]);
+    assert_eq!(rig.find(r"sub\.", 0x10), ["SUB"]);
     assert_eq!(rig.find("*.*", 0x08), [""; 0]);
     for (path, host) in [("ALPHA.txt", 1), ("sub/../Sub/X.C", 5), ("LONG_NAME.TEXT", 4)] {
         let handle = rig.on_path(0x3D00, 0, path).unwrap();
         assert_eq!(rig.read(handle, 99), files[host].as_bytes());
     }
+}
+
+#[test]
+fn a_search_outlasts_many_that_are_abandoned_inside_it() {
+    let names: Vec<_> = (0..300).map(|number| format!("{number}.C")).collect();
+    let mut rig = Rig::new(&names.iter().map(|name| (&name[..], &b""[..])).collect::<Vec<_>>());
+    rig.call([0x1A00, 0, 0, BUFFER]);
+    rig.on_path(0x4E00, 0, "*.C").unwrap();
+    for _ in 1..300 {
+        rig.call([0x1A00, 0, 0, BUFFER + 0x80]);
+        rig.on_path(0x4E00, 0, "29?.C").unwrap();
+        rig.call([0x1A00, 0, 0, BUFFER]);
+        assert_eq!(rig.attempt([0x4F00, 0, 0, 0]), Ok(0));
+    }
+    assert_eq!(rig.string(BUFFER + 0x1E), "99.C");
+}
+
+#[test]
+fn devices_are_found_in_every_folder_and_never_become_files() {
+    let mut rig = Rig::new(&[("sub/a", b"")]);
+    assert_eq!(rig.find(r"sub\nul", 0), ["NUL"]);
+    assert_eq!(rig.get(BUFFER + 0x15, 1), [0x40]);
+    assert_eq!(rig.on_path(0x4E00, 0, r"none\nul"), Err(3));
+    assert!(["LPT1", "com2:", "prn.txt"].iter().all(|name| rig.on_path(0x3C00, 0, name).is_ok()));
+    assert_eq!([rig.on_path(0x3900, 0, "con"), rig.rename(r"sub\a", "nul")], [Err(5); 2]);
+    assert_eq!(fs::read_dir(rig.host("")).unwrap().count(), 1);
 }
 
 #[test]
@@ -156,6 +183,20 @@ fn opening_with_deny_write_locks_the_host_file_until_it_is_closed() {
     assert!(other.try_lock().is_err());
     rig.call([0x3E00, handle, 0, 0]);
     assert!(other.try_lock().is_ok());
+}
+
+#[test]
+fn a_file_that_another_run_has_locked_is_kept_and_the_wait_counts_towards_the_limit() {
+    let mut rig = Rig::new(&[("LOG", b"kept")]);
+    let other = fs::File::open(rig.host("LOG")).unwrap();
+    other.lock().unwrap();
+    rig.put(PATH, b"LOG\0");
+    rig.pc.regs.si = PATH;
+    assert_eq!(rig.attempt([0x6C00, 0x12, 0, 0x12]), Err(5));
+    assert_eq!(fs::read(rig.host("LOG")).unwrap(), b"kept");
+    assert!(3 * clock::duration(rig.pc.clock.work()) >= Program::DEFAULT_LIMIT);
+    assert!(rig.on_path(0x3C00, 0, "log").is_ok());
+    assert_eq!(fs::read(rig.host("LOG")).unwrap(), b"", "without a sharing mode, nothing waits");
 }
 
 #[test]
