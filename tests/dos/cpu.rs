@@ -109,6 +109,35 @@ fn flags_survive_the_first_touch_of_a_page() {
 }
 
 #[test]
+fn a_far_return_whose_segment_lies_on_an_untouched_page_arrives() {
+    // The return segment is the 0 that fresh memory holds, so only the offset is stored.
+    module! { "test";
+        proc main {
+            mov ax, 0x3000;
+            mov ss, ax;
+            mov sp, 0x0FFE;
+            mov bp, sp;
+            mov word([bp + 0]), arrived + 0x1000;
+            db 0xCA, 6, 0;
+        }
+        proc arrived {
+            mov ax, sp;
+            call printHex;
+            int 0x20;
+        }
+    }
+    assert_eq!(output(module()), "1008");
+}
+
+#[test]
+fn the_time_stamp_counter_is_the_emulated_clock() {
+    module! { "test";
+        proc main { db 0x0F, 0x31; call printHex; mov ax, dx; jmp printHex; }
+    }
+    assert_eq!(output(module()), "0009 0000", "one block of five bytes has been paid for");
+}
+
+#[test]
 fn children_that_take_turns_in_the_same_memory_each_run_their_own_code() {
     module! { "test";
         proc main {

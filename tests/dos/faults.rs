@@ -33,7 +33,8 @@ fn a_fault_shows_its_place_the_registers_and_the_code_around_it() {
 
 #[test]
 fn what_this_pc_cannot_do_is_named() {
-    let cases: [(&[u8], &str); 7] = [
+    let cases: [(&[u8], &str); 8] = [
+        (&[0xBB, 0x00, 0x90], "past the end of its code segment"),
         (&[0xB8, 0x13, 0x00, 0xCD, 0x10], "graphics mode 13h"),
         (&[0xFA, 0xF4], "halted with interrupts off"),
         (&[0xF7, 0xF3], "divide error"),

@@ -144,6 +144,23 @@ fn a_polling_program_settles_and_an_hour_of_waiting_stays_within_the_limit() {
 }
 
 #[test]
+fn a_time_out_counted_in_a_register_keeps_its_pace() {
+    module! { "test";
+        proc main {
+            mov cx, 20_000;
+        .poll:
+            mov ah, 1;
+            int 0x16;
+            loop .poll;
+            ret;
+        }
+    }
+    let mut machine = program(module()).start().unwrap();
+    machine.wait(SECOND * 60).unwrap();
+    assert_eq!(machine.elapsed().as_secs(), 5);
+}
+
+#[test]
 fn an_animation_settles_after_one_second() {
     let mut machine = program(animation::module()).start().unwrap();
     assert_eq!(machine.settle().unwrap(), State::Waiting);

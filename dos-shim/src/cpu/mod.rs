@@ -4,8 +4,10 @@
 //! `int`, every port access and every block of code, and vectors nothing by itself.
 #![allow(unsafe_code)]
 
+mod pages;
 #[cfg(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu"))]
 mod placement;
+mod transfer;
 
 use std::{
     cell::{Cell, RefCell},
@@ -15,27 +17,23 @@ use std::{
 
 use anyhow::{Context as _, Result};
 use unicorn_engine::{
-    Arch, Context, ControlType, HookType, MemType, Mode, Prot, RegisterX86 as X86, TlbEntry,
-    TlbType, Unicorn, X86CpuModel, uc_ctl, uc_emu_stop, uc_engine, uc_error, uc_hook_add,
-    uc_reg_read_batch,
+    Arch, Context, ControlType, HookType, MemType, Mode, Prot, RegisterX86 as X86, TlbType,
+    Unicorn, X86CpuModel, X86Insn, uc_ctl, uc_emu_stop, uc_engine, uc_error, uc_hook_add,
+    uc_reg_write,
 };
 
-use crate::{clock::Clock, interrupts::DIVIDE_ERROR, memory, pc::Pc, registers::Registers};
+use self::{
+    pages::{forget_stale_code, map_page, rescue_far_return},
+    transfer::{has_left_segment, is_protected, read, read_registers, write, write_registers},
+};
+use crate::{clock::Clock, interrupts::DIVIDE_ERROR, memory, pc::Pc};
 
 /// The default, 1 GiB, cannot be reserved under a tight `ulimit -v`.
 const TRANSLATION_BUFFER: u32 = 16 << 20;
 /// Translating a block takes the host about as long as running this many cycles.
 const TRANSLATION_OVERHEAD: u64 = 10_000;
-const PROTECTION_ENABLED: u16 = 1;
 /// A hook whose range ends before it starts covers every address.
 const EVERYWHERE: (u64, u64) = (1, 0);
-
-/// CS comes before IP, because Unicorn resumes at the address that the pair gives when IP is set.
-#[rustfmt::skip]
-const REGISTERS: [X86; 14] = [
-    X86::AX, X86::BX, X86::CX, X86::DX, X86::SI, X86::DI, X86::BP, X86::SP,
-    X86::DS, X86::ES, X86::SS, X86::CS, X86::IP, X86::FLAGS,
-];
 
 /// Why the CPU stopped running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +43,7 @@ pub enum Exit {
     Halted,
     InvalidOpcode,
     ProtectedMode,
+    PastSegmentEnd,
     /// Unicorn needs a repair before it goes on, so `run` never returns this.
     DivideError,
 }
@@ -100,8 +99,12 @@ impl Cpu {
         let shared = self.shared.clone();
         engine.add_intr_hook(move |engine, vector| on_interrupt(engine, &shared, vector as u8))?;
         let pc = self.shared.pc.clone();
-        engine.add_tlb_hook(begin, end, move |_, address, access| {
-            Some(map_page(&mut pc.borrow_mut(), address as usize, access))
+        engine.add_tlb_hook(begin, end, move |engine, address, access| {
+            let pc = &mut *pc.borrow_mut();
+            if access == MemType::READ {
+                rescue_far_return(engine, &pc.memory, address as usize);
+            }
+            Some(map_page(pc, address as usize, access))
         })?;
         // A wide access reaches consecutive ports, low byte first.
         let pc = self.shared.pc.clone();
@@ -126,11 +129,17 @@ impl Cpu {
                 pc.trace.instruction(&read_registers(engine), &pc.memory);
             })?;
         }
+        let (handle, clock) = (engine.get_handle(), Rc::as_ptr(&self.shared.clock) as *mut c_void);
+        let (kind, hook) = (HookType::INSN.0 as i32, on_rdtsc as *mut c_void);
+        // SAFETY: `on_rdtsc` has the signature of this hook, which the bindings lack.
+        unsafe {
+            uc_hook_add(handle, &mut 0, kind, hook, clock, begin, end, X86Insn::RDTSC as i32)
+        }
+        .and(Ok(()))?;
         let (kind, hook) = (HookType::BLOCK.0 as i32, on_block as *mut c_void);
-        let clock = Rc::as_ptr(&self.shared.clock).cast_mut().cast();
         // SAFETY: `on_block` has the signature of a block hook, and the clock outlives the engine.
         // The safe wrapper would count references in what is the hottest function of all.
-        unsafe { uc_hook_add(engine.get_handle(), &mut 0, kind, hook, clock, begin, end) }.into()
+        unsafe { uc_hook_add(handle, &mut 0, kind, hook, clock, begin, end) }.into()
     }
 
     /// Runs from the PC's registers until `deadline` or an exit, and leaves the registers there.
@@ -148,6 +157,7 @@ impl Cpu {
         shared.pc.borrow_mut().regs = read_registers(engine);
         match (outcome, shared.exit.get()) {
             _ if is_protected(engine) => Ok(Exit::ProtectedMode),
+            _ if has_left_segment(engine) => Ok(Exit::PastSegmentEnd),
             (Err(uc_error::INSN_INVALID), _) => Ok(Exit::InvalidOpcode),
             (Err(error), _) => Err(error.into()),
             (Ok(()), Exit::DivideError) => Ok(self.clear_exception().map(|()| Exit::Paused)?),
@@ -182,6 +192,17 @@ unsafe extern "C" fn on_block(engine: *mut uc_engine, _: u64, bytes: u32, clock:
         // SAFETY: Unicorn passed its own live handle.
         unsafe { uc_emu_stop(engine) };
     }
+}
+
+/// Answers `rdtsc` from our clock. The 1 stops Unicorn from giving the host's.
+unsafe extern "C" fn on_rdtsc(engine: *mut uc_engine, clock: *const Clock) -> i32 {
+    // SAFETY: as in `on_block`.
+    let now = unsafe { &*clock }.now();
+    for (id, half) in [(X86::EAX, now as u32), (X86::EDX, (now >> 32) as u32)] {
+        // SAFETY: Unicorn passed its own live handle, and the value is as wide as the register.
+        unsafe { uc_reg_write(engine, id as i32, (&raw const half).cast()) };
+    }
+    1
 }
 
 fn on_interrupt(engine: &mut Unicorn<()>, shared: &Shared, vector: u8) {
@@ -220,75 +241,4 @@ fn on_interrupt(engine: &mut Unicorn<()>, shared: &Shared, vector: u8) {
 fn stop(engine: &mut Unicorn<()>, shared: &Shared, exit: Exit) {
     shared.exit.set(exit);
     engine.emu_stop().expect("a running engine can stop");
-}
-
-/// Wraps addresses at 1 MiB, and lets a page execute only once it has been fetched from:
-/// Unicorn checks every store to an executable page for self-modifying code, which is slow.
-fn map_page(pc: &mut Pc, address: usize, access: MemType) -> TlbEntry {
-    let is_code = pc.memory.is_code(address);
-    *is_code |= access == MemType::FETCH;
-    // A wrapped address is a second name for its page, and would not hear of a later fetch.
-    let checked = *is_code || address >= memory::SIZE;
-    let perms = if checked { Prot::ALL } else { Prot::READ | Prot::WRITE };
-    TlbEntry { paddr: (address % memory::SIZE) as u64, perms }
-}
-
-/// Drops the translations of code that a service has overwritten or that DOS has freed.
-fn forget_stale_code(engine: &mut Unicorn<()>, pc: &RefCell<Pc>) -> Result<(), uc_error> {
-    // Unicorn calls `map_page` meanwhile, so the PC is borrowed only briefly.
-    let stale = pc.borrow_mut().memory.take_stale_code();
-    for range in stale.overwritten.iter().chain(&stale.recycled) {
-        engine.ctl_remove_cache(range.start as u64, range.end as u64)?;
-    }
-    for page in &stale.recycled {
-        *pc.borrow_mut().memory.is_code(page.start) = false;
-    }
-    if !stale.recycled.is_empty() {
-        engine.ctl_flush_tlb()?;
-        // A `retf` that makes Unicorn map a page between its two pops loses its new IP.
-        for page in (0..memory::SIZE).step_by(memory::PAGE) {
-            engine.vmem_translate(page as u64, Prot::READ)?;
-        }
-    }
-    Ok(())
-}
-
-/// The low 16 bits of some registers.
-fn read<const COUNT: usize>(engine: &Unicorn<()>, registers: [X86; COUNT]) -> [u16; COUNT] {
-    let (ids, mut values) = (registers.map(|id| id as i32), [0_u32; COUNT]);
-    let mut slots = values.each_mut().map(|value| std::ptr::from_mut(value).cast());
-    // SAFETY: there is a slot for each id, and no register that we name is wider than its slot.
-    // The safe wrappers allocate or take a call a register, and this runs for every `int`.
-    unsafe { uc_reg_read_batch(engine.get_handle(), ids.as_ptr(), slots.as_mut_ptr(), COUNT as _) };
-    values.map(|value| value as u16)
-}
-
-fn read_registers(engine: &Unicorn<()>) -> Registers {
-    let [ax, bx, cx, dx, si, di, bp, sp, ds, es, ss, cs, ip, flags] = read(engine, REGISTERS);
-    Registers { ax, bx, cx, dx, si, di, bp, sp, ds, es, ss, cs, ip, flags }
-}
-
-fn is_protected(engine: &Unicorn<()>) -> bool {
-    read(engine, [X86::CR0])[0] & PROTECTION_ENABLED != 0
-}
-
-/// Writes only what changed: setting IP costs a trip out of the translated code.
-fn write<const COUNT: usize>(
-    engine: &mut Unicorn<()>,
-    registers: [X86; COUNT],
-    old: [u16; COUNT],
-    new: [u16; COUNT],
-) {
-    for ((id, old), new) in registers.into_iter().zip(old).zip(new) {
-        if old != new {
-            engine.reg_write(id, new.into()).expect("real mode takes any value");
-        }
-    }
-}
-
-fn write_registers(engine: &mut Unicorn<()>, old: &Registers, new: &Registers) {
-    let in_order = |r: &Registers| {
-        [r.ax, r.bx, r.cx, r.dx, r.si, r.di, r.bp, r.sp, r.ds, r.es, r.ss, r.cs, r.ip, r.flags]
-    };
-    write(engine, REGISTERS, in_order(old), in_order(new));
 }

@@ -2,13 +2,15 @@
 //!
 //! A loop around "is there a key?" would spin the host. So once polls follow each other closely
 //! with nothing printed between them, each one sleeps a little. That also sets the speed of games
-//! that count their polls. A loop that leaves all memory as it was sleeps from tick to tick.
+//! that count their polls. A loop that counts nothing, in memory or in a register, sleeps from tick
+//! to tick.
 
 use crate::{
     bios::{KILOBYTES, data, key_ring},
     clock::{MILLISECOND, SECOND},
     hardware::vga::{TEXT_BUFFER, TEXT_BUFFER_SIZE},
     pc::{Activity, Pc},
+    registers::Registers,
 };
 
 /// Polls with more work than this between them belong to a program that is busy.
@@ -34,8 +36,10 @@ pub struct Polling {
     pub reads_port: bool,
     last: Poll,
     in_a_row: u32,
-    /// The memory as it was at some time, and whether that was the same as the time before.
+    /// The memory as it was at some time.
     remembered: (Vec<u8>, u64),
+    /// The registers at that time, and whether a later poll has had the same.
+    registers: (Registers, bool),
     is_stuck: bool,
 }
 
@@ -74,6 +78,7 @@ impl Pc {
             (polling.is_stuck, polling.remembered.1) = (false, now);
             return;
         }
+        polling.registers.1 |= polling.registers.0 == self.regs;
         if now >= polling.remembered.1 + COMPARE_EVERY {
             let bytes = self.memory.bytes();
             let parts = [
@@ -81,8 +86,11 @@ impl Pc {
                 &bytes[TEXT_BUFFER.linear()..][..TEXT_BUFFER_SIZE],
             ];
             let (old, time) = &mut polling.remembered;
-            polling.is_stuck = old.split_at_checked(parts[0].len()) == Some(parts.into());
-            if !polling.is_stuck {
+            let is_same = old.split_at_checked(parts[0].len()) == Some(parts.into());
+            // A stuck loop that reads the time has other registers at every tick.
+            polling.is_stuck = is_same && (polling.is_stuck || polling.registers.1);
+            polling.registers = (self.regs, false);
+            if !is_same {
                 *old = parts.concat();
             }
             *time = now;

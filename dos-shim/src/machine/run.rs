@@ -89,6 +89,12 @@ impl Pc {
             }
             Exit::InvalidOpcode => self.interrupt(INVALID_OPCODE),
             Exit::ProtectedMode => self.fail(NO_PROTECTED_MODE),
+            Exit::PastSegmentEnd => {
+                self.regs.ip = u16::MAX;
+                self.fail(
+                    "the program ran past the end of its code segment; does it lack an exit?",
+                );
+            }
         }
     }
 
