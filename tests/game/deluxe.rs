@@ -198,7 +198,7 @@ fn the_moves_of_a_solution_are_shown_a_page_at_a_time() {
     let first = press(&mut machine, "m").text();
     let letters: String = first.lines().skip(1).take(21).collect();
     assert_eq!(letters, format!("R{}l", "lr".repeat(839)));
-    assert_shows(&press(&mut machine, "enter").text(), &["in 1683 moves, as LURD\nrRR\n"]);
+    assert_shows(&press(&mut machine, "enter").text(), &["in 1683 moves, as LURD", "\nrRR "]);
     assert_eq!(press(&mut machine, "enter"), solved);
     assert_eq!(press(&mut machine, "m esc"), solved);
 }
