@@ -46,7 +46,7 @@ pub const SIMPLE: &[Function] = &[
     (0x28, "idle",            "",         system::absent),
     (0x29, "fast print",      "AL",       dos::console::fast_print),
     (0x2A, "network",         "AX",       system::absent),
-    (0x2F, "multiplex",       "AX",       system::absent),
+    (0x2F, "multiplex",       "AX",       system::multiplex),
     (0x33, "mouse",           "AX",       system::absent),
 ];
 

@@ -144,6 +144,28 @@ fn a_polling_program_settles_and_an_hour_of_waiting_stays_within_the_limit() {
 }
 
 #[test]
+fn the_idle_loops_of_editors_sleep_too() {
+    mod polls_in_two_places {
+        use super::*;
+        module! { "test";
+            proc main { call poll; call pollDeeper; jmp main; }
+            proc pollDeeper { call poll; ret; }
+            proc poll { mov ah, 1; int 0x16; ret; }
+        }
+    }
+    mod releases_its_time_slice {
+        use super::*;
+        module! { "test";
+            proc main { mov ax, 0x1680; int 0x2F; jmp main; }
+        }
+    }
+    for module in [polls_in_two_places::module(), releases_its_time_slice::module()] {
+        let mut machine = program(module).limit(SECOND).start().unwrap();
+        assert_eq!(machine.wait(SECOND * 100).unwrap(), State::Running);
+    }
+}
+
+#[test]
 fn a_time_out_counted_in_a_register_keeps_its_pace() {
     module! { "test";
         proc main {

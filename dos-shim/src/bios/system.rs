@@ -53,6 +53,15 @@ pub fn absent(_: &mut Pc) -> Outcome {
     Ok(())
 }
 
+/// Nothing is installed. But a program that offers to give up its time slice is waiting for a key.
+pub fn multiplex(pc: &mut Pc) -> Outcome {
+    const RELEASE_TIME_SLICE: u16 = 0x1680;
+    if pc.regs.ax == RELEASE_TIME_SLICE {
+        pc.note_poll();
+    }
+    Ok(())
+}
+
 pub fn no_serial_port(pc: &mut Pc) -> Outcome {
     const TIMED_OUT: u16 = 0x8000;
     pc.regs.ax = TIMED_OUT;

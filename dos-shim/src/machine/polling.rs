@@ -79,7 +79,10 @@ impl Pc {
             return;
         }
         polling.registers.1 |= polling.registers.0 == self.regs;
-        if now >= polling.remembered.1 + COMPARE_EVERY {
+        // A loop may poll in several places, each with its own stack. Wait a while for the same.
+        let place = |regs: &Registers| (regs.cs_ip(), regs.sp);
+        let is_elsewhere = place(&polling.registers.0) != place(&self.regs);
+        if now >= polling.remembered.1 + COMPARE_EVERY * (1 + u64::from(is_elsewhere)) {
             let bytes = self.memory.bytes();
             let parts = [
                 &bytes[data::PAST_MIDNIGHT.linear()..usize::from(KILOBYTES) * 1024],
