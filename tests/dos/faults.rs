@@ -1,6 +1,6 @@
 //! Programs that go wrong, and the trace that helps to see why.
 
-use std::{fs, time::Duration};
+use std::{fs, io, time::Duration};
 
 use dos_shim::{Program, State};
 use sokoban_asm::prelude::*;
@@ -62,6 +62,29 @@ fn endless_loops_of_every_kind_meet_the_limit() {
     for code in loops {
         let mut machine =
             Program::new("LOOP.COM", code).limit(Duration::from_secs(1)).start().unwrap();
+        assert_eq!(machine.settle().unwrap(), State::LimitReached);
+    }
+}
+
+#[test]
+fn a_line_without_end_meets_the_limit() {
+    module! { "test";
+        proc main {
+            // A tail that the key ring's head never reaches makes its keys endless.
+            mov ax, 0x40;
+            mov es, ax;
+            mov word([es | 0x1C]), 1;
+            mov ah, 0x0A;
+            mov dx, line;
+            int 0x21;
+            ret;
+        }
+        data line { db 2, 0, 0, 0; }
+    }
+    let typed = program(module());
+    let piped = program(module()).filter(io::repeat(b'x'), io::sink(), io::sink());
+    for program in [typed, piped] {
+        let mut machine = program.limit(Duration::from_millis(5)).start().unwrap();
         assert_eq!(machine.settle().unwrap(), State::LimitReached);
     }
 }

@@ -209,6 +209,6 @@ pub fn flush_and_read(pc: &mut Pc) -> Outcome {
         0x0A => line::read_into_buffer(pc),
         _ => Ok(()),
     };
-    pc.dos.console.flushed = outcome == Err(Stop::WaitForKey);
+    pc.dos.console.flushed = matches!(outcome, Err(Stop::WaitForKey | Stop::WaitUntil(_)));
     outcome
 }

@@ -5,7 +5,7 @@ use super::{
     handles::{STANDARD_INPUT, STANDARD_OUTPUT, file_number},
     open_file::{self, FileNumber},
 };
-use crate::pc::{Outcome, Pc};
+use crate::pc::{Outcome, Pc, Stop};
 
 const BACKSPACE: u8 = 0x08;
 const ESCAPE: u8 = 0x1B;
@@ -15,6 +15,7 @@ const F3: u8 = 0x3D;
 const F6: u8 = 0x40;
 const LEFT: u8 = 0x4B;
 const RIGHT: u8 = 0x4D;
+const BYTES_AT_ONCE: u32 = 4096;
 const LONGEST_COOKED_LINE: usize = 127;
 
 #[derive(Default)]
@@ -39,7 +40,11 @@ impl Editor<'_> {
     /// Reads up to Enter, and returns the line without it.
     fn read(&self, pc: &mut Pc) -> Outcome<Vec<u8>> {
         let typed = console::is_console(pc, self.input);
-        loop {
+        for count in 0.. {
+            // A line may never end. The call is taken up again, after a look at the run limit.
+            if count == BYTES_AT_ONCE {
+                return Err(Stop::WaitUntil(pc.clock.now()));
+            }
             console::check_break(pc)?;
             let byte = console::read_byte(pc, self.input)?;
             let line = &mut pc.dos.console.line;
