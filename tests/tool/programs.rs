@@ -22,7 +22,10 @@ pub fn all() -> impl Iterator<Item = (&'static str, Vec<u8>)> {
     let invalid_opcode = vec![0x0F, 0x0B];
     // mov ah, 1; int 21h; ud2
     let echo_then_fault = vec![0xB4, 0x01, 0xCD, 0x21, 0x0F, 0x0B];
+    // mov ah, 1; int 16h; jmp 100h
+    let poll = vec![0xB4, 0x01, 0xCD, 0x16, 0xEB, 0xFA];
     assembled.into_iter().chain([
+        ("POLL.COM", poll),
         ("SPIN.COM", spin),
         ("PATCH.COM", patch_itself),
         ("BAD.COM", invalid_opcode),

@@ -52,6 +52,7 @@ fn only_a_script_is_overwritten() {
     folder
         .run(&["run", "--keys", "", "--record", "CAT.COM", "KEYS.COM"])
         .says(125, &["would overwrite CAT.COM"]);
+    folder.run(&["run", "--keys", "", "--record", "menu", "KEYS.COM"]).says(0, &["end in .keys"]);
     folder.run(&["run", "--record", "a.keys", "KEYS.COM"]).says(125, &["needs a terminal"]);
 }
 

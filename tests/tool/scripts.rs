@@ -24,6 +24,7 @@ fn results_read_like_cargo_test() {
     let passed = "\nrunning 2 tests\ntest more/a.keys ... ok\ntest word.keys ... ok\n\n\
                   test result: ok. 2 passed; 0 failed; 0 filtered out\n\n";
     assert_eq!(folder.run(&["test"]).stdout, passed);
+    assert_eq!(folder.run(&["test", ".", "more/../word.keys"]).stdout, passed);
     folder.run(&["test", "--filter", "wor"]).says(0, &["1 passed; 0 failed; 1 filtered out"]);
     folder.run(&["test", "--filter", "typo"]).says(1, &["no script has `typo`"]);
     Folder::new().run(&["test"]).says(1, &["found no .keys script"]);
@@ -112,6 +113,13 @@ fn expectations_wait_in_emulated_time_up_to_the_limit() {
         ("run TAIL.COM\npress x", 1, "cannot press `x`"),
         ("limit 0.1s\nrun SPIN.COM\nsnapshot never", 1, "run limit"),
         ("env A=b c\nrun ENV.COM\nexpect \"A=b c\"", 0, "ok"),
+        ("limit 2s\nrun POLL.COM\nexpect typo", 1, "waiting for a key"),
+        ("run KEYS.COM\nexpect 'Keys'", 1, "straight double quotes"),
+        ("run CRASH.COM\nat 1s a", 1, "a.keys:2: invalid opcode"),
+        ("run TAIL.COM\nat 1s x", 1, "cannot press `x`"),
+        ("run KEYS.COM\npress wait:2s\nat 1s x", 1, "a.keys:3: the clock reads 2"),
+        ("run TAIL.COM < in", 0, "a.keys:1: no shell reads this line, so `<` is an argument"),
+        ("\ndrive none\nrun TAIL.COM", 1, "a.keys:2: cannot make drive C: a copy of"),
         ("run BAD.COM", 1, "a.keys:1: "),
         ("run KEYS", 1, "a.keys:1: there is no KEYS: give its name with .COM"),
         ("run NEW.COM", 1, "a.keys:1: there is no NEW.COM: build the program first"),
@@ -175,13 +183,27 @@ fn snapshots_and_scripts_become_pictures() {
 }
 
 #[test]
-fn an_option_without_its_file_overwrites_no_script_or_program() {
+fn an_option_without_its_file_overwrites_only_its_own_output() {
     let folder = recorded();
     for option in ["--html", "--junit"] {
         folder.run(&["test", option, "word.keys"]).says(2, &["needs a file to write"]);
     }
-    folder.run(&["run", "--trace", "KEYS.COM", "TAIL.COM"]).says(2, &["needs a file to write"]);
-    folder.run(&["test"]).says(0, &["1 passed"]);
+    folder.write("notes.txt", "mine");
+    for file in ["KEYS.COM", "notes.txt"] {
+        folder.run(&["run", "--trace", file, "TAIL.COM"]).says(2, &["needs a file to write"]);
+    }
+    for _ in 0..2 {
+        folder.run(&["run", "--trace", "log", "TAIL.COM"]).says(7, &[]);
+        folder.run(&["test", "--html", "page", "--junit", "junit"]).says(0, &["1 passed"]);
+    }
+}
+
+#[test]
+fn warnings_reach_both_reports() {
+    let folder = Folder::new();
+    folder.write("a.keys", "run KEYS.COM\npress !\nexpect never");
+    folder.run(&["test", "--html", "page", "--junit", "junit"]).says(1, &["unsupported call"]);
+    assert!(["page", "junit"].iter().all(|file| folder.read(file).contains("unsupported call")));
 }
 
 #[test]

@@ -7,5 +7,5 @@ mod output;
 mod recording;
 mod session;
 
-pub use output::{output_file, print, printable, say};
+pub use output::{print, printable, report_file, say};
 pub use session::{Ending, Session, SessionArgs, has_terminal};

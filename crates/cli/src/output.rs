@@ -2,22 +2,34 @@
 
 use std::{
     fmt::Display,
-    io::{self, Write},
+    fs::File,
+    io::{self, Read, Write},
     path::PathBuf,
 };
 
 use anyhow::{Context, Result, ensure};
 
-/// Reads the name of a file to write. An option given without one takes the next argument for it.
-pub fn output_file(name: &str) -> Result<PathBuf> {
-    const INPUTS: [&str; 7] = ["com", "exe", "keys", "vga", "xsb", "sok", "slc"];
-    let path = PathBuf::from(name);
-    let extension = path.extension().unwrap_or_default();
-    ensure!(
-        !INPUTS.iter().any(|input| extension.eq_ignore_ascii_case(input)),
-        "this option needs a file to write, which may not be a .{} file",
-        extension.display()
-    );
+/// Reads the name of a file for a trace, which starts with an address.
+pub fn trace_file(name: &str) -> Result<PathBuf> {
+    output_file(name, |start| start[4] == b':' && start[..4].iter().all(u8::is_ascii_hexdigit))
+}
+
+/// Reads the name of a file for a report in XML or HTML.
+pub fn report_file(name: &str) -> Result<PathBuf> {
+    output_file(name, |start| [b"<?xml", b"<!doc"].contains(&start))
+}
+
+/// An option given without its file takes the next argument for it, so only the option's own
+/// earlier output may be replaced.
+fn output_file(name: &str, is_own: fn(&[u8; 5]) -> bool) -> Result<PathBuf> {
+    let path = PathBuf::from(if name == "-" { "/dev/stdout" } else { name });
+    let mut start = [0; 5];
+    if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        ensure!(
+            File::open(&path)?.read_exact(&mut start).is_ok() && is_own(&start),
+            "this option needs a file to write, and that one holds something else"
+        );
+    }
     Ok(path)
 }
 

@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, Result};
 use dos_shim::{Key, Machine, Screen};
 use dos_shim_snapshot::internal::{
-    Log, Mode, Script, Step, duration_text, spell_keys, write_snapshot,
+    Log, Mode, Script, Step, duration_text, is_script, script_word, spell_keys, write_snapshot,
 };
 
 use crate::Ending;
@@ -20,6 +20,7 @@ use crate::Ending;
 const WORDS_PER_LINE: usize = 12;
 const WHY_TIMED: &str =
     "# The screens depend on when the keys arrive, so each has its time on the emulated clock.\n";
+const UNFINDABLE: &str = "\nRename it to end in .keys, or a search of its folder will pass it over";
 
 pub(crate) struct Recording {
     path: PathBuf,
@@ -73,22 +74,22 @@ impl Recording {
         for (name, screen) in &self.snapshots {
             write_snapshot(&folder.join(format!("{name}.vga")), screen)?;
         }
-        let path = self.path.display();
-        let mut replayed = Ok(());
-        for script in [Some(&self.plain), self.timed.as_ref()].into_iter().flatten() {
+        let path = self.path.display().to_string();
+        let replays = |script: &String| {
             fs::write(&self.path, script).with_context(|| format!("cannot write {path}"))?;
-            replayed = Script::read(&self.path)
-                .and_then(|script| script.run(Mode::Check, &mut Log::default()));
-            if replayed.is_ok() {
-                break;
-            }
+            let script = Script::read(&self.path);
+            anyhow::Ok(
+                script.and_then(|script| script.run(Mode::Check, &mut Log::default())).is_ok(),
+            )
+        };
+        let mut passed = replays(&self.plain)?;
+        if !passed && let Some(timed) = &self.timed {
+            // If the times do not help either, the plain form is the easier to mend.
+            passed = replays(timed)? || replays(&self.plain)?;
         }
-        Ok(match replayed {
-            Ok(()) => format!("recorded {path}. Replay it with: dos-shim test {path}"),
-            Err(_) => {
-                format!("recorded {path}, but its replay fails. See why with: dos-shim test {path}")
-            }
-        })
+        let advice = if passed { ". Replay it" } else { ", but its replay fails. See why" };
+        let remark = if is_script(&self.path) { "" } else { UNFINDABLE };
+        Ok(format!("recorded {path}{advice} with: dos-shim test {}{remark}", script_word(&path)))
     }
 
     fn snapshot(&mut self, name: String, machine: &Machine) {

@@ -11,10 +11,10 @@ use anyhow::{Context, Result, ensure};
 use dos_shim::{Machine, Program, State};
 use dos_shim_mirror::HANG_UP;
 use dos_shim_snapshot::internal::{
-    KeyList, Step, duration_text, folder_of, parse_duration, snapshot_text,
+    KeyList, Step, duration_text, folder_of, is_script, parse_duration, snapshot_text,
 };
 
-use crate::{live, output_file, print, recording::Recording, say};
+use crate::{live, output::trace_file, print, recording::Recording, say};
 
 /// The options of every command that runs a program.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -32,7 +32,7 @@ pub struct SessionArgs {
     pub record: Option<PathBuf>,
 
     /// Log every BIOS and DOS call to this file
-    #[arg(long, value_name = "FILE", value_parser = output_file)]
+    #[arg(long, value_name = "FILE", value_parser = trace_file)]
     trace: Option<PathBuf>,
 
     /// Log every instruction too
@@ -72,8 +72,7 @@ impl SessionArgs {
             return Ok(None);
         };
         ensure!(
-            !script.exists()
-                || script.extension().is_some_and(|end| end.eq_ignore_ascii_case("keys")),
+            !script.exists() || is_script(script),
             "--record would overwrite {}, which is not a .keys script",
             script.display()
         );

@@ -12,8 +12,9 @@ use dos_shim::{Key, Screen};
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
     io::Errno,
+    process::getpgrp,
     stdio::{stdin, stdout},
-    termios::{OptionalActions, Termios, tcdrain, tcgetattr, tcgetwinsize, tcsetattr},
+    termios::{OptionalActions, Termios, tcdrain, tcgetattr, tcgetpgrp, tcgetwinsize, tcsetattr},
 };
 use signal_hook::{
     consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH},
@@ -70,6 +71,8 @@ pub struct Terminal {
 impl Terminal {
     /// Takes over the terminal and names its window. Keys typed ahead are kept.
     pub fn open(style: Style, title: &str) -> io::Result<Terminal> {
+        // In the background this stops us, before we take the shell's own settings for the user's.
+        tcdrain(stdin())?;
         let (read, write) = UnixStream::pair()?;
         let handled = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT, SIGWINCH];
         let report_panic = panic::take_hook();
@@ -149,6 +152,8 @@ impl Terminal {
         for signal in self.signals.pending() {
             match signal {
                 SIGTSTP => self.suspend()?,
+                // Touching the terminal would stop us too, but again before any signal is seen.
+                SIGCONT if is_in_background() => return self.suspend().map(|()| Event::Tick),
                 SIGCONT => self.enter()?,
                 SIGWINCH => self.painter = new_painter(self.style),
                 _ => return Ok(Event::Signal(signal)),
@@ -202,8 +207,6 @@ impl Terminal {
     }
 
     fn enter(&mut self) -> io::Result<()> {
-        // In the background this stops us, before we take the shell's own settings for the user's.
-        tcdrain(stdin())?;
         let mut settings = tcgetattr(stdin())?;
         let original = settings.clone();
         settings.make_raw();
@@ -232,6 +235,10 @@ impl Drop for Terminal {
         }
         restore();
     }
+}
+
+fn is_in_background() -> bool {
+    tcgetpgrp(stdin()).is_ok_and(|foreground| foreground != getpgrp())
 }
 
 fn new_painter(style: Style) -> Painter {

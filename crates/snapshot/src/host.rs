@@ -56,10 +56,11 @@ pub struct DriveCopy {
 
 impl DriveCopy {
     /// Copies symbolic links as links, so the drive still refuses those that lead out of it.
-    pub fn of(folder: &Path) -> Result<DriveCopy> {
+    /// `setting` is how the user can name another folder.
+    pub fn of(folder: &Path, setting: &str) -> Result<DriveCopy> {
         let copy = || {
-            let entries = list(folder)?;
-            let copy = tempfile::tempdir()?;
+            let entries = list(folder, setting)?;
+            let copy = TempDir::with_prefix("dos-shim-")?;
             for (name, kind) in entries {
                 let (from, to) = (folder.join(&name), copy.path().join(&name));
                 let copied = if kind.is_dir() {
@@ -73,7 +74,7 @@ impl DriveCopy {
             }
             anyhow::Ok(DriveCopy { original: folder.canonicalize()?, copy })
         };
-        copy().with_context(|| format!("cannot copy {} for drive C:", folder.display()))
+        copy().with_context(|| format!("cannot make drive C: a copy of {}", folder.display()))
     }
 
     /// The program at a host path, set to run on this drive.
@@ -90,7 +91,7 @@ impl DriveCopy {
 }
 
 /// What to copy, parents first. Listing comes first so that too large a folder is refused at once.
-fn list(folder: &Path) -> Result<Vec<(PathBuf, FileType)>> {
+fn list(folder: &Path, setting: &str) -> Result<Vec<(PathBuf, FileType)>> {
     let (mut entries, mut bytes) = (Vec::new(), 0);
     let mut unvisited = vec![PathBuf::new()];
     while let Some(parent) = unvisited.pop() {
@@ -108,18 +109,22 @@ fn list(folder: &Path) -> Result<Vec<(PathBuf, FileType)>> {
             ensure!(
                 entries.len() <= MAX_FILES && bytes <= MAX_MIB << 20,
                 "it holds more than {MAX_FILES} files or {MAX_MIB} MiB: \
-                 move the script to a folder of its own, or name a smaller one in a `drive` line"
+                 move the script to a folder of its own, or name a smaller one with {setting}"
             );
         }
     }
     Ok(entries)
 }
 
+/// Whether `path` is named as a script is.
+pub fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("keys"))
+}
+
 fn belongs_on_drive(path: &Path, kind: FileType) -> bool {
-    let is_script = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("keys"));
     let is_snapshots = path.ends_with("snapshots");
     !is_host_only(path)
-        && !is_script
+        && !is_script(path)
         && !is_snapshots
         && (kind.is_file() || kind.is_dir() || kind.is_symlink())
 }

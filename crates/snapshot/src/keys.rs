@@ -103,7 +103,12 @@ fn typed(character: char) -> Result<Step> {
 fn unknown_key(name: &str) -> Error {
     let hint = match nearest(name, NAMES.split(' ').chain(["wait:500ms"])) {
         _ if name.contains(',') => "separate keys with spaces, not commas".into(),
-        _ if name.contains('+') => "write a modifier with a hyphen, as in `ctrl-c`".into(),
+        _ if name.starts_with(['\'', '‘', '“']) => {
+            "only straight double quotes enclose text".into()
+        }
+        _ if name.trim_matches('+').contains('+') => {
+            "write a modifier with a hyphen, as in `ctrl-c`".into()
+        }
         Some(known) => format!("did you mean `{known}`? Text to type goes in double quotes"),
         None => {
             format!("text to type goes in double quotes, and the named keys are {NAMES} f1…f12")

@@ -39,10 +39,10 @@ pub use tester::Tester;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::failure::Failure;
-    pub use crate::host::{DriveCopy, files_below, folder_of, read_program};
+    pub use crate::host::{DriveCopy, files_below, folder_of, is_script, read_program};
     pub use crate::keys::{KeyList, Step, duration_text, parse_duration, spell_keys};
     pub use crate::log::{Log, Mode};
     pub use crate::picture::Picture;
-    pub use crate::script::Script;
+    pub use crate::script::{Script, script_word};
     pub use crate::vga::{parse_snapshot, read_snapshot, snapshot_text, write_snapshot};
 }

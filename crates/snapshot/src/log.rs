@@ -17,7 +17,7 @@ pub enum Mode {
 
 impl Mode {
     /// `Update` if `DOS_SHIM_UPDATE` is 1.
-    pub(crate) fn from_env() -> Mode {
+    pub fn from_env() -> Mode {
         match env::var("DOS_SHIM_UPDATE").as_deref() {
             Ok("1") => Mode::Update,
             _ => Mode::Check,
@@ -30,7 +30,7 @@ impl Mode {
 pub struct Log {
     /// The snapshot files written.
     pub recorded: Vec<PathBuf>,
-    /// The unsupported calls that the program made.
+    /// The unsupported calls that the program made, and doubts about the script.
     pub warnings: Vec<String>,
     /// When filming, each screen and how long it shows.
     pub frames: Vec<(Screen, Duration)>,

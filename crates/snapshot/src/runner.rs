@@ -9,8 +9,10 @@ use crate::{
     log::{Log, Mode},
     script::{Command, Run, Script},
     tester::Tester,
-    text::place,
+    text::{cite, place},
 };
+
+const SHELL_SIGNS: [char; 4] = ['<', '>', '|', '#'];
 
 /// Runs a `.keys` script as `dos-shim test` does. The error says which line failed, and how.
 ///
@@ -19,14 +21,26 @@ use crate::{
 /// # anyhow::Ok(())
 /// ```
 pub fn run_script(path: impl AsRef<Path>) -> Result<()> {
-    Script::read(path.as_ref())?.run(Mode::from_env(), &mut Log::default())
+    let mut log = Log::default();
+    let result = Script::read(path.as_ref())?.run(Mode::from_env(), &mut log);
+    // `cargo test` shows these if the test fails.
+    log.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    result
 }
 
 impl Script {
     /// Runs the script up to its first failure. `log` is filled in either way.
     pub fn run(&self, mode: Mode, log: &mut Log) -> Result<()> {
-        let drive = DriveCopy::of(&self.drive)?;
+        let drive = DriveCopy::of(&self.drive, "a `drive` line");
+        let drive = drive.with_context(|| place(&self.path, self.drive_line))?;
         for run in &self.runs {
+            if let Some(word) =
+                run.tail.split_whitespace().find(|word| word.starts_with(SHELL_SIGNS))
+            {
+                let (place, word) = (place(&self.path, run.line), cite(word));
+                log.warnings
+                    .push(format!("{place}: no shell reads this line, so {word} is an argument"));
+            }
             let started = self.start(run, &drive);
             let mut tester = started.with_context(|| place(&self.path, run.line))?;
             (tester.mode, tester.log) = (mode, std::mem::take(log));
@@ -47,13 +61,10 @@ impl Script {
     }
 
     fn perform(&self, run: &Run, tester: &mut Tester) -> Result<()> {
-        if run.commands.is_empty() {
-            return tester.settle().with_context(|| place(&self.path, run.line));
-        }
         for (line, command) in &run.commands {
             match command {
                 Command::Press(keys) => tester.play(keys),
-                Command::At(time, keys) => tester.at(*time, keys),
+                Command::At(time, keys) => tester.send_at(*time, keys),
                 Command::Expect(text) => tester.expect(text).map(drop),
                 Command::ExpectExit(status) => tester.expect_exit(*status).map(drop),
                 Command::Snapshot(name) => tester.snapshot(name).map(drop),
@@ -64,6 +75,12 @@ impl Script {
             }
             .with_context(|| place(&self.path, *line))?;
         }
-        Ok(())
+        // Or the program would never get to run, or to take the last keys.
+        let (line, result) = match run.commands.last() {
+            None => (run.line, tester.settle()),
+            Some((line, Command::At(..))) => (*line, tester.glance()),
+            Some(_) => return Ok(()),
+        };
+        result.with_context(|| place(&self.path, line))
     }
 }

@@ -24,6 +24,7 @@ pub struct Script {
     pub(crate) path: PathBuf,
     /// The folder that drive C: is a copy of.
     pub(crate) drive: PathBuf,
+    pub(crate) drive_line: usize,
     pub(crate) runs: Vec<Run>,
 }
 
@@ -51,17 +52,30 @@ pub(crate) enum Command {
 impl Script {
     /// Reads a script file.
     pub fn read(path: &Path) -> Result<Script> {
-        Script::parse(&text::read(path)?, path)
+        let source = text::read(path)?;
+        ensure!(
+            !source.contains('\0'),
+            "{} is not a .keys script but a binary file",
+            path.display()
+        );
+        Script::parse(&source, path)
     }
 
     /// Reads `source` as if it were the file at `path`.
     pub(crate) fn parse(source: &str, path: &Path) -> Result<Script> {
-        let mut script =
-            Script { path: path.into(), drive: folder_of(path).into(), runs: Vec::new() };
+        let mut script = Script {
+            path: path.into(),
+            drive: folder_of(path).into(),
+            drive_line: 1,
+            runs: Vec::new(),
+        };
         let mut next = Run { limit: Program::DEFAULT_LIMIT, ..Run::default() };
         for (number, line) in text::lines(source).filter(|(_, line)| !line.starts_with('#')) {
             let mut added = script.add(number, line, &mut next);
-            if line.contains(" #") {
+            if let Some((bare, _)) = line.split_once(" #")
+                && added.is_err()
+                && script.add(number, bare.trim_end(), &mut next).is_ok()
+            {
                 added = added.context("a comment needs a line of its own");
             }
             added.with_context(|| place(path, number))?;
@@ -104,6 +118,7 @@ impl Script {
             "drive" => {
                 ensure!(self.runs.is_empty(), "move `drive` above the first `run`");
                 self.drive = folder_of(&self.path).join(argument(rest)?);
+                self.drive_line = number;
             }
             "env" => {
                 let setting = rest.split_once('=').filter(|(name, _)| !name.is_empty());
@@ -123,10 +138,9 @@ impl Script {
             }
             word => {
                 let command = command(word, rest)?;
-                let run = self
-                    .runs
-                    .last_mut()
-                    .context("no program is running: put `run GAME.COM` above this line")?;
+                let run = self.runs.last_mut().context(
+                    "no program is running: a line like `run GAME.COM` must come above this line",
+                )?;
                 run.commands.push((number, command));
             }
         }
@@ -173,6 +187,15 @@ fn likely_command(word: &str) -> String {
         None if word == "type" => "write `press \"text\"`".into(),
         None if word.parse::<Key>().is_ok() => "keys go after `press`".into(),
         None => format!("the commands are {COMMANDS}, and a comment starts with #"),
+    }
+}
+
+/// Text as a script spells it where it is one word of several.
+pub fn script_word(text: &str) -> String {
+    if text.is_empty() || text.contains([' ', '"']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text.into()
     }
 }
 
@@ -226,6 +249,9 @@ mod tests {
             ("run A\npress rihgt", 2, "did you mean `right`?"),
             ("run A\npress up # go north", 2, "a line of its own"),
             ("run A\nexpect \"Moves", 2, "closing quote"),
+            ("run A\nexpect \"Level #1", 2, "2: `\"Level #1` lacks its closing quote"),
+            ("run A\npress +++", 2, "goes in double quotes"),
+            ("run A\npress “ab”", 2, "straight double quotes"),
             ("run A\nexpect \"Men\u{FFFD}\"", 2, "save it as UTF-8"),
             ("run A\nexpect-exit 256", 2, "0 to 255"),
             ("run A\nmask 0 72-80", 2, "0 to 79"),

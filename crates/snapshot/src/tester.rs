@@ -7,11 +7,11 @@ use std::{
 };
 
 use anyhow::{Error, Result, ensure};
-use dos_shim::{Machine, Program, Screen, State};
+use dos_shim::{Key, Machine, Program, Screen, State};
 
 use crate::{
     failure::Failure,
-    keys::{KeyList, Step},
+    keys::{KeyList, Step, duration_text},
     log::{Log, Mode, add_frame},
     text::{TooNew, cite},
     vga::{read_snapshot, write_snapshot},
@@ -58,15 +58,20 @@ impl Tester {
         self.play(&keys.parse()?).map(|()| self)
     }
 
+    /// Runs until the emulated clock reads `time` and sends `keys` then, whether or not the program
+    /// is ready. They may be `""`. A [`snapshot`](Tester::snapshot) right after shows that instant.
+    pub fn at(&mut self, time: Duration, keys: &str) -> Result<&mut Self> {
+        self.send_at(time, &keys.parse()?).map(|()| self)
+    }
+
     /// Lets the program run until `text` is on one row of the screen.
     pub fn expect(&mut self, text: &str) -> Result<&mut Self> {
         let shows = |screen: &Screen| screen.text().contains(text);
         self.run_until(shows)?;
-        let found = shows(&self.screen());
-        ensure!(
-            found,
-            self.failure(format!("{} is not on the screen, and {}", cite(text), self.doing()))
-        );
+        ensure!(shows(&self.screen()), {
+            let (text, doing, hint) = (cite(text), self.doing(), likely_slip(text));
+            self.failure(format!("{text} is not on the screen, and {doing}{hint}"))
+        });
         Ok(self)
     }
 
@@ -143,9 +148,7 @@ impl Tester {
                 Step::Wait(time) => self.pass(time)?,
                 Step::Key(key) => {
                     self.settle()?;
-                    if let State::Exited(_) = self.state {
-                        return Err(self.failure(format!("cannot press `{key}`: {}", self.doing())));
-                    }
+                    self.require_program(key)?;
                     self.film(KEY_PAUSE)?;
                     self.advance(|machine| machine.press(key))?;
                 }
@@ -154,19 +157,35 @@ impl Tester {
         self.settle()
     }
 
-    /// Runs until the emulated clock reads `time` and sends `keys` then, ready for them or not.
-    pub(crate) fn at(&mut self, time: Duration, keys: &KeyList) -> Result<()> {
-        self.pass(time.saturating_sub(self.machine.elapsed()))?;
+    pub(crate) fn send_at(&mut self, time: Duration, keys: &KeyList) -> Result<()> {
+        let now = self.machine.elapsed();
+        // The clock overshoots a little, since a call is never cut short.
+        ensure!(now <= time + GLANCE, "the clock reads {} already", duration_text(now));
+        self.pass(time.saturating_sub(now))?;
         // As in a live run, a key sent earlier at this same instant is delivered first.
         self.advance(|machine| machine.wait(Duration::ZERO))?;
         for step in keys.steps() {
             match step {
                 Step::Wait(time) => self.pass(time)?,
-                Step::Key(key) => self.machine.send(key),
+                Step::Key(key) => {
+                    self.require_program(key)?;
+                    self.machine.send(key);
+                }
             }
         }
         self.pinned = true;
         Ok(())
+    }
+
+    fn require_program(&self, key: Key) -> Result<()> {
+        let has_exited = matches!(self.state, State::Exited(_));
+        ensure!(!has_exited, self.failure(format!("cannot press `{key}`: {}", self.doing())));
+        Ok(())
+    }
+
+    /// Lets the program take the keys that were just sent.
+    pub(crate) fn glance(&mut self) -> Result<()> {
+        self.pass(GLANCE)
     }
 
     pub(crate) fn settle(&mut self) -> Result<()> {
@@ -252,12 +271,23 @@ impl Tester {
     }
 }
 
+fn likely_slip(expected: &str) -> &'static str {
+    match expected {
+        _ if expected.starts_with(['\'', '‘', '“']) => {
+            ". Only straight double quotes enclose text"
+        }
+        _ if expected.starts_with("exit ") => ". Did you mean `expect-exit`?",
+        _ => "",
+    }
+}
+
 /// The file for a snapshot's name, which cannot lead out of `folder`.
 pub(crate) fn snapshot_file(folder: &Path, name: &str) -> Result<PathBuf> {
     let allowed = |character: char| character.is_alphanumeric() || "-_.".contains(character);
     ensure!(
         name.starts_with(char::is_alphanumeric) && name.chars().all(allowed),
-        "name a snapshot with letters, digits, `-`, `_` and `.`, as in `snapshot main-menu`"
+        "name a snapshot with letters, digits and, after the first, `-`, `_` and `.`, \
+         as in `snapshot main-menu`"
     );
     Ok(folder.join(format!("{name}.vga")))
 }

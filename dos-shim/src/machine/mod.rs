@@ -84,12 +84,9 @@ impl Machine {
         let (end, budget) = (self.clock.now() + self.limit, &mut self.budget());
         while !done(self) && !self.pc.borrow().has_ended() && !self.pc.borrow().needs_key() {
             if self.clock.now() >= end || budget.is_spent(&self.clock) {
-                let state = self.passing_state();
-                return self.report(if state == State::Waiting {
-                    state
-                } else {
-                    State::LimitReached
-                });
+                let is_polling = self.pc.borrow().polling.is_idle();
+                let waits = is_polling || self.passing_state() == State::Waiting;
+                return self.report(if waits { State::Waiting } else { State::LimitReached });
             }
             self.settled = false;
             self.run(self.clock.now() + GLANCE, budget, |_| false)?;
@@ -118,6 +115,7 @@ impl Machine {
     }
 
     /// The last 10,000 rows that printing has scrolled off the top of the screen, oldest first.
+    #[doc(hidden)]
     pub fn scrollback(&self) -> impl Iterator<Item = &[Cell; Screen::COLUMNS]> {
         self.scrollback.iter()
     }

@@ -1,7 +1,10 @@
 //! Failed tests as one web page that needs no other file.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use base64::{Engine, prelude::BASE64_STANDARD};
+use dos_shim::Screen;
 use dos_shim_snapshot::internal::{Failure, Picture};
 use quick_xml::escape::escape;
 
@@ -24,21 +27,20 @@ const HEAD: &str = r#"<!doctype html>
 "#;
 
 pub fn page(outcomes: &[Outcome]) -> Result<String> {
-    let failed: Vec<_> = outcomes
-        .iter()
-        .filter_map(|outcome| Some((&outcome.name, outcome.error.as_ref()?)))
-        .collect();
+    let failed: Vec<_> =
+        outcomes.iter().filter_map(|outcome| Some((outcome, outcome.error.as_ref()?))).collect();
     let mut page = format!(
         "{HEAD}<h1>{} passed, {} failed</h1>\n",
         outcomes.len() - failed.len(),
         failed.len()
     );
-    for (name, error) in failed {
+    for (outcome, error) in failed {
         let failure = error.downcast_ref::<Failure>();
         let details = failure.map_or(String::new(), |failure| failure.details.join("\n"));
         page += &format!(
-            "<h2>{}</h2>\n<pre>{}\n{}</pre>\n",
-            escape(name),
+            "<h2>{}</h2>\n<pre>{}{}\n{}</pre>\n",
+            escape(&outcome.name),
+            escape(outcome.warnings()),
             escape(headline(error)),
             escape(details)
         );
@@ -54,7 +56,13 @@ fn figures(failure: &Failure) -> Result<String> {
     let Some(expected) = &failure.expected else {
         return Ok(actual);
     };
-    let difference = Picture::of(&failure.actual).highlight(&failure.changed);
+    let mut changed = BTreeSet::from_iter(failure.changed.iter().copied());
+    let cursors = [expected.cursor, failure.actual.cursor];
+    if cursors[0] != cursors[1] {
+        changed.extend(cursors.map(|(row, column)| (row.into(), column.into())));
+    }
+    changed.retain(|&(row, column)| row < Screen::ROWS && column < Screen::COLUMNS);
+    let difference = Picture::of(&failure.actual).highlight(&Vec::from_iter(changed));
     Ok(figure("Expected", &Picture::of(expected))? + &actual + &figure("Difference", &difference)?)
 }
 

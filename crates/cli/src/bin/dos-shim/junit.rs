@@ -22,6 +22,9 @@ pub fn report(outcomes: &[Outcome]) -> Result<String> {
         }
         let mut case = TestCase::new(outcome.name.as_str(), status);
         case.set_classname(NAME);
+        if !outcome.log.warnings.is_empty() {
+            case.set_system_err(outcome.warnings());
+        }
         suite.add_test_case(case);
     }
     Ok(Report::new(NAME).add_test_suite(suite).to_string()?)

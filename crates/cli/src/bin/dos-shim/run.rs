@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::ValueHint;
 use dos_shim::Program;
-use dos_shim_snapshot::internal::{DriveCopy, folder_of, read_program};
+use dos_shim_snapshot::internal::{DriveCopy, folder_of, read_program, script_word};
 use dos_sokoban::{Ending, Session, SessionArgs, has_terminal};
 
 /// The statuses of `timeout` and `env`, which DOS programs seldom use.
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<u8> {
     };
     let ending = if let Some(folder) = args.session.script_folder()? {
         // The replay must find the files as the recording found them.
-        let drive = DriveCopy::of(args.drive.as_deref().unwrap_or(folder))?;
+        let drive = DriveCopy::of(args.drive.as_deref().unwrap_or(folder), "--drive")?;
         let program = equip(drive.program(path)?);
         session.script_start = script_start(&args, folder, path, &tail)?;
         session.run(program)?
@@ -93,23 +93,14 @@ pub fn run(args: Args) -> Result<u8> {
 fn script_start(args: &Args, folder: &Path, program: &Path, tail: &str) -> Result<String> {
     let mut lines = String::new();
     if let Some(drive) = &args.drive {
-        lines += &format!("drive {}\n", word(&path_from(folder, drive)?.to_string_lossy()));
+        lines += &format!("drive {}\n", script_word(&path_from(folder, drive)?.to_string_lossy()));
     }
     for (name, value) in &args.env {
-        lines += &format!("env {name}={}\n", word(value));
+        lines += &format!("env {name}={}\n", script_word(value));
     }
     let program =
         path_from(folder, folder_of(program))?.join(program.file_name().unwrap_or_default());
-    Ok(format!("{lines}run {} {tail}", word(&program.to_string_lossy())))
-}
-
-/// Text as one word of a script.
-fn word(text: &str) -> String {
-    if text.is_empty() || text.contains([' ', '"']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        text.into()
-    }
+    Ok(format!("{lines}run {} {tail}", script_word(&program.to_string_lossy())))
 }
 
 /// The relative path from one folder to another.

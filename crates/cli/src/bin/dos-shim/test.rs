@@ -1,7 +1,8 @@
 //! `dos-shim test`.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
+    ffi::OsString,
     io,
     num::NonZero,
     path::{Path, PathBuf},
@@ -12,8 +13,8 @@ use std::{
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Error, Result, ensure};
 use dos_shim_mirror::Colours;
-use dos_shim_snapshot::internal::{Failure, Log, Mode, Script, files_below};
-use dos_sokoban::{output_file, print, printable};
+use dos_shim_snapshot::internal::{Failure, Log, Mode, Script, files_below, folder_of};
+use dos_sokoban::{print, printable, report_file};
 
 use crate::{html, junit, write_file};
 
@@ -44,11 +45,11 @@ pub struct Args {
     filter: Option<String>,
 
     /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE", value_parser = output_file)]
+    #[arg(long, value_name = "FILE", value_parser = report_file)]
     junit: Option<PathBuf>,
 
     /// Write a web page that shows each failure: expected, actual and difference
-    #[arg(long, value_name = "FILE", value_parser = output_file)]
+    #[arg(long, value_name = "FILE", value_parser = report_file)]
     html: Option<PathBuf>,
 }
 
@@ -56,7 +57,14 @@ pub struct Args {
 pub struct Outcome {
     pub name: String,
     pub error: Option<Error>,
-    log: Log,
+    pub log: Log,
+}
+
+impl Outcome {
+    pub fn warnings(&self) -> String {
+        let line = |warning| format!("  warning: {}\n", printable(warning));
+        self.log.warnings.iter().map(line).collect()
+    }
 }
 
 /// Runs the tests and gives the exit status. The output is the same bytes on every run.
@@ -70,7 +78,7 @@ pub fn test(args: &Args) -> Result<u8> {
     let chosen: Vec<&PathBuf> =
         found.iter().filter(|path| path.to_string_lossy().contains(filter)).collect();
     ensure!(!chosen.is_empty(), "no script has `{filter}` in its path");
-    let mode = if args.update { Mode::Update } else { Mode::Check };
+    let mode = if args.update { Mode::Update } else { Mode::from_env() };
     let colours = match AutoStream::choice(&io::stdout()) {
         ColorChoice::Never => Colours::None,
         _ => Colours::from_env(),
@@ -117,6 +125,10 @@ fn find(paths: &[PathBuf], extension: &str) -> Result<BTreeSet<PathBuf>> {
             files.push(path.clone());
         }
     }
+    let mut seen = HashSet::new();
+    files.retain(|file| {
+        seen.insert((folder_of(file).canonicalize().ok(), file.file_name().map(OsString::from)))
+    });
     Ok(files.iter().map(|file| file.strip_prefix(".").unwrap_or(file).into()).collect())
 }
 
@@ -181,10 +193,7 @@ fn result_lines(outcome: &Outcome, colours: Colours) -> String {
     for file in &outcome.log.recorded {
         out += &format!("  recorded {}\n", printable(file.display()));
     }
-    for warning in &outcome.log.warnings {
-        out += &format!("  warning: {}\n", printable(warning));
-    }
-    out
+    out + &outcome.warnings()
 }
 
 fn failures(outcomes: &[Outcome], colours: Colours) -> String {

@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use dos_shim::Program;
+use dos_shim_snapshot::internal::script_word;
 use dos_sokoban::{Ending, Session, SessionArgs};
 use sokoban_game::deluxe;
 
@@ -69,7 +70,7 @@ impl Play {
         let is_taken = fs::read(folder.join(PROGRAM)).is_ok_and(|other| other != image);
         let program = if is_taken { name.join(PROGRAM) } else { PROGRAM.into() };
         game::write(&folder.join(&program), image)?;
-        let run = format!("run {} {tail}", script_word(&program));
+        let run = format!("run {} {tail}", script_word(&program.to_string_lossy()));
         let Some(levels) = &game.levels else {
             return Ok(run);
         };
@@ -85,16 +86,6 @@ impl Play {
             }
         }
         Ok(format!("drive {}\n{run}", name.display()))
-    }
-}
-
-/// A path as a script's `run` line takes it.
-fn script_word(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    if text.contains([' ', '"']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        text.into()
     }
 }
 
