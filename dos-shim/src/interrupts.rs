@@ -31,6 +31,7 @@ const EMS: u8 = 0x67;
 pub const FOR_USERS: RangeInclusive<u8> = 0x60..=0x66;
 
 const INT_LENGTH: u16 = 2;
+const BOUND: u8 = 0x62;
 
 /// The interrupts that do one thing whatever AH holds. Here a row's number is the vector.
 #[rustfmt::skip]
@@ -103,6 +104,9 @@ impl Pc {
         let outcome = match vector {
             DIVIDE_ERROR => return self.fail("divide error"),
             INVALID_OPCODE => return self.fail("invalid opcode"),
+            // These two come back to their instruction, so the default `iret` would loop for ever.
+            0x05 if self.memory.byte(caller.cs_ip()) == BOUND => return self.fail("out of bounds"),
+            0x07 => return self.fail("a coprocessor instruction, with the coprocessor turned off"),
             0x0D => return self.fail("general protection fault"),
             TIMER => return irq::timer(self),
             KEYBOARD => return irq::keyboard(self),

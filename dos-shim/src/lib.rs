@@ -34,6 +34,7 @@ mod screen;
 mod tests;
 mod trace;
 
+pub use cpu::on_cpu_crash;
 pub use key::Key;
 pub use machine::{Machine, State};
 pub use program::Program;

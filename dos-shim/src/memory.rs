@@ -144,8 +144,8 @@ impl Memory {
         self.bytes.as_mut_ptr()
     }
 
-    /// Whether the page around a linear address holds code.
-    pub fn is_code(&mut self, address: usize) -> &mut bool {
+    /// The flag that says whether the page around a linear address holds code.
+    pub fn code_flag(&mut self, address: usize) -> &mut bool {
         &mut self.code_pages[address % SIZE / PAGE]
     }
 

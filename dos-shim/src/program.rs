@@ -152,11 +152,19 @@ impl Program {
     /// Loads the program into a new PC. Nothing has run yet.
     pub fn start(self) -> Result<Machine> {
         let (limit, name) = (self.limit, self.name.clone());
-        let pc = self.load().with_context(|| format!("cannot load {}", name.escape_debug()))?;
+        let root = self.open_drive()?;
+        let pc =
+            self.load_on(root).with_context(|| format!("cannot load {}", name.escape_debug()))?;
         Machine::new(pc, limit)
     }
 
+    #[cfg(test)]
     pub(crate) fn load(self) -> Result<Pc> {
+        let root = self.open_drive()?;
+        self.load_on(root)
+    }
+
+    fn load_on(self, root: Option<Dir>) -> Result<Pc> {
         let is_batch = self.name.to_ascii_uppercase().ends_with(".BAT");
         ensure!(
             !is_batch,
@@ -166,7 +174,7 @@ impl Program {
         let zone = self.host_date.then(TimeZone::system);
         let date = zone.as_ref().map_or(START_DATE, |zone| zone.to_datetime(Timestamp::now()));
         let clock = Rc::new(Clock::new(date));
-        let mut drive = Drive::new(self.open_drive()?, zone, clock.clone());
+        let mut drive = Drive::new(root, zone, clock.clone());
         for (name, contents) in &self.private_files {
             let name =
                 Name::from_host(name).with_context(|| format!("{name:?} is not a DOS name"))?;
@@ -195,7 +203,7 @@ impl Program {
     fn open_drive(&self) -> Result<Option<Dir>> {
         let open = |folder: &PathBuf| {
             Dir::open_ambient_dir(folder, ambient_authority())
-                .with_context(|| format!("cannot open {} as drive C:", folder.display()))
+                .with_context(|| format!("cannot open the drive's folder, {}", folder.display()))
         };
         self.drive.as_ref().map(open).transpose()
     }

@@ -123,10 +123,18 @@ fn a_far_return_whose_segment_lies_on_an_untouched_page_arrives() {
         proc arrived {
             mov ax, sp;
             call printHex;
+            mov sp, 0x2FFC;
+            mov bp, sp;
+            mov word([bp + 0]), arrivedWide + 0x1000;
+            db 0x66, 0xCB;
+        }
+        proc arrivedWide {
+            mov ax, sp;
+            call printHex;
             int 0x20;
         }
     }
-    assert_eq!(output(module()), "1008");
+    assert_eq!(output(module()), "1008 3004");
 }
 
 #[test]

@@ -33,7 +33,10 @@ fn a_fault_shows_its_place_the_registers_and_the_code_around_it() {
 
 #[test]
 fn what_this_pc_cannot_do_is_named() {
-    let cases: [(&[u8], &str); 8] = [
+    let cases: [(&[u8], &str); _] = [
+        // `bound ax, [105h]` with 1 to 2, and a coprocessor instruction after `lmsw` with EM.
+        (&[0x62, 0x06, 0x05, 0x01, 0xC3, 1, 0, 2, 0], "out of bounds"),
+        (&[0xB8, 4, 0, 0x0F, 0x01, 0xF0, 0xD9, 0xE8], "coprocessor turned off"),
         (&[0xBB, 0x00, 0x90], "past the end of its code segment"),
         (&[0xB8, 0x13, 0x00, 0xCD, 0x10], "graphics mode 13h"),
         (&[0xFA, 0xF4], "halted with interrupts off"),

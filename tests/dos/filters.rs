@@ -3,6 +3,7 @@
 use std::{
     fs,
     io::{self, Cursor, Write},
+    time::Duration,
 };
 
 use dos_shim::State;
@@ -56,6 +57,44 @@ fn a_program_that_knows_only_the_bios_gets_its_input_as_keys() {
         }
     }
     assert_eq!(filter(module(), b"a\r\nB\n"), (State::Waiting, b"a\rB\r".into()));
+}
+
+#[test]
+fn a_program_that_polls_for_its_keys_gets_all_of_a_long_input() {
+    module! { "test";
+        proc main {
+            mov ah, 1;
+            int 0x16;
+            jz main;
+            mov ah, 0;
+            int 0x16;
+            mov ah, 0x0E;
+            int 0x10;
+            jmp main;
+        }
+    }
+    let input = b"0123456789".repeat(300);
+    assert_eq!(filter(module(), &input), (State::Waiting, input));
+}
+
+#[test]
+fn a_program_that_computes_between_polls_is_never_taken_for_waiting() {
+    module! { "test";
+        /// Its polls nap for five seconds in all, and it works for less than one.
+        proc main {
+            mov cx, 20_000;
+        .step:
+            mov ah, 1;
+            int 0x16;
+            loop .step;
+            ret;
+        }
+    }
+    for (limit, state) in [(1000, State::Exited(0)), (100, State::LimitReached)] {
+        let filter = program(module()).filter(io::empty(), io::sink(), io::sink());
+        let mut machine = filter.limit(Duration::from_millis(limit)).start().unwrap();
+        assert_eq!(machine.settle().unwrap(), state);
+    }
 }
 
 #[test]

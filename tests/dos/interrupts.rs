@@ -5,7 +5,7 @@ use std::time::Duration;
 use dos_shim::State;
 use sokoban_asm::prelude::*;
 
-use super::{IN_AL, OUT_AL, chain, hook, output, play, printHex, program, shown};
+use super::{IN_AL, OUT_AL, chain, hook, oldVector, output, play, printHex, program, shown};
 
 #[test]
 fn a_handler_chains_to_a_service_that_waits_and_returns_flags() {
@@ -231,4 +231,24 @@ fn ctrl_c_goes_to_its_handler_which_may_resume_or_abort() {
     }
     let ended = play(program(module()), "ctrl-c a ctrl-c b ctrl-c");
     assert_eq!(ended, (State::Exited(130), "^C\naFFFE ^C\nbFFFE ^C".into()));
+}
+
+#[test]
+fn a_key_is_not_left_behind_by_a_handler_that_calls_the_bios_and_returns() {
+    const CALL_FAR_TO_POINTER_AT: i32 = pair(0x1E, 0xFF);
+    module! { "test";
+        proc main {
+            mov al, 9;
+            mov dx, handler;
+            call hook;
+        .echo:
+            mov ah, 0;
+            int 0x16;
+            mov ah, 0x0E;
+            int 0x10;
+            jmp .echo;
+        }
+        proc handler { pushf; dw CALL_FAR_TO_POINTER_AT, oldVector; iret; }
+    }
+    assert_eq!(play(program(module()), "a b c").1, "abc");
 }

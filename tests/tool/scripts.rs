@@ -121,8 +121,8 @@ fn expectations_wait_in_emulated_time_up_to_the_limit() {
         ("run TAIL.COM < in", 0, "a.keys:1: no shell reads this line, so `<` is an argument"),
         ("\ndrive none\nrun TAIL.COM", 1, "a.keys:2: cannot make drive C: a copy of"),
         ("run BAD.COM", 1, "a.keys:1: "),
-        ("run KEYS", 1, "a.keys:1: there is no KEYS: give its name with .COM"),
-        ("run NEW.COM", 1, "a.keys:1: there is no NEW.COM: build the program first"),
+        ("run KEYS", 1, "a.keys:1: there is no file KEYS: give its name with .COM"),
+        ("run NEW.COM", 1, "a.keys:1: there is no file NEW.COM: build the program first"),
     ] {
         folder.write("a.keys", script);
         folder.run(&["test"]).says(status, &[message]);

@@ -148,19 +148,15 @@ impl Session {
     /// Runs `program` between the standard streams.
     pub fn filter(&self, program: Program) -> Result<Ending> {
         let mut machine = self.start(program.filter(io::stdin(), io::stdout(), io::stderr()))?;
-        let mut run = || {
-            // Looking at the keyboard between pieces of work is not the end.
-            if machine.settle()? == State::LimitReached
-                || machine.wait(self.args.limit())? == State::LimitReached
-            {
-                return Ok(Ending::LimitReached);
-            }
-            machine.settle().map(Ending::from)
-        };
-        let ending = run();
+        let ending = machine.settle().map(Ending::from);
         self.report(&machine, &ending);
-        if let Ok(Ending::Waiting) = ending {
-            self.say("the program is waiting for a key: run it in a terminal, or put --keys LIST before its name");
+        let advice = "run it in a terminal, or put --keys LIST before its name";
+        match ending {
+            Ok(Ending::Waiting) => {
+                self.say(format_args!("the program is waiting for a key: {advice}"))
+            }
+            Ok(Ending::LimitReached) => self.say(format_args!("if it wants keys, {advice}")),
+            _ => {}
         }
         ending
     }

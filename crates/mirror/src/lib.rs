@@ -11,4 +11,4 @@ mod terminal;
 pub use colour::{Colours, Ink, PALETTE};
 pub use painter::Style;
 pub use signal_hook::consts::SIGHUP as HANG_UP;
-pub use terminal::{Event, Terminal};
+pub use terminal::{Event, Terminal, restore};

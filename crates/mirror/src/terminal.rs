@@ -259,7 +259,7 @@ fn write_at_once(text: &str) -> io::Result<()> {
 }
 
 /// Gives the terminal back if it is ours. If it is gone, there is nobody to tell.
-fn restore() {
+pub fn restore() {
     if let Some(original) = ORIGINAL.lock().ok().and_then(|mut saved| saved.take()) {
         let _ = write_at_once(LEAVE);
         let _ = tcsetattr(stdin(), OptionalActions::Now, &original);

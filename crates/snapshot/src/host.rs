@@ -39,7 +39,7 @@ pub fn read_program(path: &Path) -> Result<Program> {
             None => "give its name with .COM or .EXE",
             Some(_) => "build the program first, or correct its path",
         };
-        format!("there is no {}: {hint}", path.display())
+        format!("there is no file {}: {hint}", path.display())
     })?;
     let program = Program::read(&path)?;
     Ok(match find_file(&path.with_extension("MAP")) {

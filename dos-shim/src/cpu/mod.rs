@@ -4,6 +4,7 @@
 //! `int`, every port access and every block of code, and vectors nothing by itself.
 #![allow(unsafe_code)]
 
+mod crash;
 mod pages;
 #[cfg(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu"))]
 mod placement;
@@ -22,7 +23,9 @@ use unicorn_engine::{
     uc_reg_write,
 };
 
+pub use self::crash::on_cpu_crash;
 use self::{
+    crash::IS_IN_UNICORN,
     pages::{forget_stale_code, map_page, rescue_far_return},
     transfer::{has_left_segment, is_protected, read, read_registers, write, write_registers},
 };
@@ -44,8 +47,6 @@ pub enum Exit {
     InvalidOpcode,
     ProtectedMode,
     PastSegmentEnd,
-    /// Unicorn needs a repair before it goes on, so `run` never returns this.
-    DivideError,
 }
 
 /// What the hooks share with the `Cpu`.
@@ -54,6 +55,8 @@ struct Shared {
     clock: Rc<Clock>,
     /// `hlt` is the one way to stop that no hook sees.
     exit: Cell<Exit>,
+    /// Whether Unicorn has raised an exception, after which it needs a repair.
+    has_faulted: Cell<bool>,
 }
 
 type Engine = Unicorn<'static, ()>;
@@ -69,7 +72,8 @@ pub struct Cpu {
 impl Cpu {
     pub fn new(pc: Rc<RefCell<Pc>>) -> Result<Cpu> {
         let clock = pc.borrow().clock.clone();
-        let shared = Rc::new(Shared { pc, clock, exit: Cell::new(Exit::Halted) });
+        let (exit, has_faulted) = (Cell::new(Exit::Halted), Cell::new(false));
+        let shared = Rc::new(Shared { pc, clock, exit, has_faulted });
         Cpu::power_on(shared).context("cannot start the CPU (it needs Unicorn 2.1 or later)")
     }
 
@@ -152,7 +156,9 @@ impl Cpu {
         shared.clock.stop_at(deadline);
         shared.exit.set(Exit::Halted);
 
+        IS_IN_UNICORN.set(true);
         let outcome = engine.emu_start(regs.cs_ip().linear() as u64, 0, 0, 0);
+        IS_IN_UNICORN.set(false);
 
         shared.pc.borrow_mut().regs = read_registers(engine);
         match (outcome, shared.exit.get()) {
@@ -160,7 +166,9 @@ impl Cpu {
             _ if has_left_segment(engine) => Ok(Exit::PastSegmentEnd),
             (Err(uc_error::INSN_INVALID), _) => Ok(Exit::InvalidOpcode),
             (Err(error), _) => Err(error.into()),
-            (Ok(()), Exit::DivideError) => Ok(self.clear_exception().map(|()| Exit::Paused)?),
+            (Ok(()), exit) if shared.has_faulted.take() => {
+                Ok(self.clear_exception().map(|()| exit)?)
+            }
             (Ok(()), _) if shared.clock.has_refused() => Ok(Exit::Paused),
             (Ok(()), exit) => Ok(exit),
         }
@@ -231,9 +239,8 @@ fn on_interrupt(engine: &mut Unicorn<()>, shared: &Shared, vector: u8) {
     if code_changed {
         forget_stale_code(engine, &shared.pc).expect("the ranges lie in memory");
     }
-    if vector == DIVIDE_ERROR {
-        stop(engine, shared, Exit::DivideError);
-    } else if !is_busy {
+    if vector == DIVIDE_ERROR || !is_busy {
+        shared.has_faulted.set(vector == DIVIDE_ERROR);
         stop(engine, shared, Exit::Paused);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use iced_x86::{Code, Decoder, DecoderOptions};
 use unicorn_engine::{MemType, Prot, RegisterX86 as X86, TlbEntry, Unicorn, uc_error};
 
 use super::transfer::read;
@@ -10,10 +11,12 @@ use crate::{
     pc::Pc,
 };
 
+const LONGEST_INSTRUCTION: usize = 15;
+
 /// Wraps addresses at 1 MiB, and lets a page execute only once it has been fetched from:
 /// Unicorn checks every store to an executable page for self-modifying code, which is slow.
 pub fn map_page(pc: &mut Pc, address: usize, access: MemType) -> TlbEntry {
-    let is_code = pc.memory.is_code(address);
+    let is_code = pc.memory.code_flag(address);
     *is_code |= access == MemType::FETCH;
     // A wrapped address is a second name for its page, and would not hear of a later fetch.
     let checked = *is_code || address >= memory::SIZE;
@@ -29,7 +32,7 @@ pub fn forget_stale_code(engine: &mut Unicorn<()>, pc: &RefCell<Pc>) -> Result<(
         engine.ctl_remove_cache(range.start as u64, range.end as u64)?;
     }
     for page in &stale.recycled {
-        *pc.borrow_mut().memory.is_code(page.start) = false;
+        *pc.borrow_mut().memory.code_flag(page.start) = false;
     }
     if !stale.recycled.is_empty() {
         engine.ctl_flush_tlb()?;
@@ -40,20 +43,23 @@ pub fn forget_stale_code(engine: &mut Unicorn<()>, pc: &RefCell<Pc>) -> Result<(
 /// Unicorn sets IP back to the current instruction whenever it maps a page. A `retf` that has
 /// popped IP and finds CS on an unmapped page would go astray, so it is carried out here.
 pub fn rescue_far_return(engine: &mut Unicorn<()>, memory: &Memory, address: usize) {
-    const RETF_AND_DROP: u8 = 0xCA;
-    const RETF: u8 = 0xCB;
     let [ss, sp, cs, ip] = read(engine, [X86::SS, X86::SP, X86::CS, X86::IP]);
-    let (frame, at) = (Far(ss, sp), Far(cs, ip));
-    let [first_page, last_page] = [frame, frame.add(3)].map(|byte| byte.linear() / PAGE);
-    let dropped = match memory.byte(at) {
-        _ if first_page == last_page || last_page != address / PAGE => return,
-        RETF => 0,
-        RETF_AND_DROP => memory.word(at.add(1)),
+    let frame = Far(ss, sp);
+    // The frame is 4 bytes, or 8 after an operand-size prefix.
+    if frame.linear() / PAGE == address / PAGE || frame.add(7).linear() / PAGE != address / PAGE {
+        return;
+    }
+    let code: [u8; LONGEST_INSTRUCTION] = memory.array(Far(cs, ip));
+    let instruction = Decoder::new(16, &code, DecoderOptions::NONE).decode();
+    let width = match instruction.code() {
+        Code::Retfw | Code::Retfw_imm16 => 2,
+        Code::Retfd | Code::Retfd_imm16 => 4,
         _ => return,
     };
-    let Far(cs, ip) = memory.pointer(frame);
+    let (ip, cs) = (memory.word(frame), memory.word(frame.add(width)));
+    let sp = frame.add(2 * width).add(instruction.immediate16()).1;
     // Setting IP makes Unicorn drop the rest of the instruction.
-    for (id, value) in [(X86::SP, frame.add(4).add(dropped).1), (X86::CS, cs), (X86::IP, ip)] {
+    for (id, value) in [(X86::SP, sp), (X86::CS, cs), (X86::IP, ip)] {
         engine.reg_write(id, value.into()).expect("real mode takes any value");
     }
 }

@@ -15,7 +15,7 @@ use yore::code_pages::CP437;
 
 use super::{
     Error,
-    name::{self, Name},
+    name::{self, Name, is_separator},
 };
 use crate::{
     clock::{Clock, DISK_COST, START_DATE},
@@ -157,7 +157,6 @@ impl Drive {
         if !name::is_our_drive(drive) || path.is_empty() {
             return Err(Error::PathNotFound.into());
         }
-        let is_separator = |byte: &u8| b"\\/".contains(byte);
         let mut place = self.current.clone();
         while path.first().is_some_and(is_separator) && !place.names.is_empty() {
             place = self.step(place, b"..")?;

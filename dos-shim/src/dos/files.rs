@@ -21,6 +21,7 @@ pub fn locate(pc: &mut Pc, path: Far) -> Outcome<Place> {
 }
 
 fn open_place(pc: &mut Pc, place: Place, mode: u8, contents: Contents) -> Outcome {
+    let mode = pc.dos.files.mode_for(&place.host, mode);
     pc.regs.ax = handles::add(pc, |pc| OpenFile::open(&mut pc.dos.drive, place, mode, contents))?;
     Ok(())
 }

@@ -4,7 +4,8 @@ use super::{
     Error,
     drive::{FOLDER, Place},
     files::locate,
-    name::{self, DRIVE},
+    name::{self, DRIVE, Name},
+    path_at,
 };
 use crate::pc::{Outcome, Pc};
 
@@ -51,8 +52,23 @@ pub fn current(pc: &mut Pc) -> Outcome {
     Ok(())
 }
 
+/// As in DOS, this goes by the text alone: nothing need exist, and wildcards are allowed.
 pub fn full_path(pc: &mut Pc) -> Outcome {
-    let path = locate(pc, pc.regs.ds_si())?.dos_path();
+    let text = path_at(pc, pc.regs.ds_si());
+    let (drive, text) = name::split_drive(&text);
+    if !name::is_our_drive(drive) || text.is_empty() {
+        return Err(Error::PathNotFound.into());
+    }
+    let mut names = pc.dos.drive.current.names.clone();
+    for (index, part) in text.split(name::is_separator).enumerate() {
+        match part {
+            b"" if index == 0 => names.clear(),
+            b"" | b"." => {}
+            b".." => _ = names.pop().ok_or(Error::PathNotFound)?,
+            _ => names.push(Name::parse(part).ok_or(Error::FileNotFound)?),
+        }
+    }
+    let path = Place { names, ..Place::default() }.dos_path();
     pc.memory.write(pc.regs.es_di(), &[&path[..], &[0]].concat());
     Ok(())
 }

@@ -111,6 +111,10 @@ pub fn scan(text: &[u8]) -> Scanned {
     Scanned { drive, name, length: text.len() - rest.len() + length }
 }
 
+pub fn is_separator(byte: &u8) -> bool {
+    b"\\/".contains(byte)
+}
+
 /// The drive's number, or 0, and what follows it.
 pub fn split_drive(path: &[u8]) -> (u8, &[u8]) {
     match path {

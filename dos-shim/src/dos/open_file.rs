@@ -4,7 +4,7 @@ use std::{
     fs::{File, TryLockError},
     io::ErrorKind,
     os::unix::fs::FileExt,
-    path::PathBuf,
+    path::{Path, PathBuf},
     rc::Rc,
     thread,
     time::Duration,
@@ -107,7 +107,7 @@ impl OpenFile {
         let mut options = OpenOptions::new();
         options.read(true).write(writes).create_new(place.entry.is_none());
         let file = drive.open(&place, &options)?;
-        if writes && [DENY_ALL, DENY_WRITE].contains(&(mode & SHARING)) {
+        if takes_lock(mode) {
             lock(&file, drive)?;
         }
         // Only now, or a file that another run has locked would be lost.
@@ -169,6 +169,10 @@ fn is_disk_full(kind: ErrorKind) -> bool {
     matches!(kind, ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge)
 }
 
+fn takes_lock(mode: u8) -> bool {
+    mode & ACCESS != READ && [DENY_ALL, DENY_WRITE].contains(&(mode & SHARING))
+}
+
 fn lock(file: &File, drive: &Drive) -> Outcome {
     for _ in 0..LOCK_TRIES {
         match file.try_lock() {
@@ -178,6 +182,8 @@ fn lock(file: &File, drive: &Drive) -> Outcome {
         }
     }
     drive.clock.add_overhead(LOCK_OVERHEAD);
+    // The limit is looked at only when the CPU stops.
+    drive.clock.stop_at(0);
     Err(Error::AccessDenied.into())
 }
 
@@ -200,6 +206,15 @@ impl Table {
             .get_mut(usize::from(number))
             .and_then(Option::as_mut)
             .ok_or(Error::InvalidHandle.into())
+    }
+
+    /// The mode in which to open `path`, so that this run does not wait for a lock of its own.
+    pub fn mode_for(&self, path: &Path, mode: u8) -> u8 {
+        let is_locked = self.0.iter().flatten().any(|open| {
+            takes_lock(open.mode)
+                && matches!(&open.target, Target::Disk { host, .. } if host == path)
+        });
+        if is_locked { mode & !SHARING } else { mode }
     }
 
     /// One handle fewer refers to the file, and the last one closes it.

@@ -23,6 +23,10 @@ pub struct Streams {
     errors: Box<dyn Write>,
     /// Whether the program has read the input through a handle.
     pub is_read_as_file: bool,
+    /// Whether it has been given some of the input as keys.
+    pub is_typed: bool,
+    /// A terminal tells of its end only once.
+    pub has_ended: bool,
 }
 
 fn stop(error: io::Error) -> Stop {
@@ -39,16 +43,19 @@ impl Streams {
             output: BufWriter::new(output),
             errors,
             is_read_as_file: false,
+            is_typed: false,
+            has_ended: false,
         }
     }
 
     /// Waits for input and returns what has come, which is nothing at its end.
     pub fn peek(&mut self) -> Outcome<&[u8]> {
-        if self.input.buffer().is_empty() {
+        if self.input.buffer().is_empty() && !self.has_ended {
             // A prompt must show before the wait.
             self.flush()?;
+            self.has_ended = self.input.fill_buf().map_err(stop)?.is_empty();
         }
-        self.input.fill_buf().map_err(stop)
+        Ok(self.input.buffer())
     }
 
     /// Returns `count` bytes unless the input ends: to a DOS program a short read is the end.
@@ -58,7 +65,10 @@ impl Streams {
             self.flush()?;
         }
         let mut bytes = Vec::new();
-        self.input.by_ref().take(count as u64).read_to_end(&mut bytes).map_err(stop)?;
+        if !self.has_ended {
+            self.input.by_ref().take(count as u64).read_to_end(&mut bytes).map_err(stop)?;
+            self.has_ended = bytes.len() < count;
+        }
         Ok(bytes)
     }
 
@@ -70,6 +80,7 @@ impl Streams {
             [byte, ..] => (Some(byte), 1),
         };
         self.input.consume(length);
+        self.is_typed = true;
         Ok(byte.and_then(Key::from_byte))
     }
 

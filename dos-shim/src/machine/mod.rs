@@ -1,6 +1,7 @@
 //! The running PC, as its users drive it.
 
 mod budget;
+mod filter;
 mod live;
 pub mod polling;
 mod run;
@@ -16,7 +17,7 @@ use crate::{
     bios::video,
     clock::{self, Clock},
     cpu::Cpu,
-    pc::{Activity, Pc, Stop},
+    pc::{Activity, Pc},
 };
 
 /// Less than one tick of the timer, so that no frame of an animation is missed.
@@ -137,7 +138,7 @@ impl Machine {
     fn report(&mut self, state: State) -> Result<State> {
         let pc = &mut *self.pc.borrow_mut();
         if let Some(Err(stop)) = pc.dos.streams.as_mut().map(|streams| streams.flush()) {
-            end_for(pc, stop);
+            pc.end_for(stop);
         }
         if let Some(error) = pc.trace.flush() {
             pc.warn(format!("cannot write the trace: {error}"));
@@ -149,14 +150,5 @@ impl Machine {
             Activity::Failed(report) => bail!("{report}"),
             _ => Ok(state),
         }
-    }
-}
-
-/// The host's streams failed outside any call of the program's.
-fn end_for(pc: &mut Pc, stop: Stop) {
-    match stop {
-        Stop::Exit(status) => pc.activity = Activity::Exited(status),
-        Stop::Fault(cause) => pc.activity = Activity::Failed(cause),
-        _ => {}
     }
 }

@@ -16,6 +16,8 @@ use crate::{
 /// Polls with more work than this between them belong to a program that is busy.
 const CLOSE: u64 = MILLISECOND;
 const POLLS_BEFORE_SLEEP: u32 = 16;
+/// Their naps come to a tenth of a second.
+const POLLS_OF_A_LONG_WAIT: u32 = 400;
 const NAP: u64 = MILLISECOND / 4;
 const COMPARE_EVERY: u64 = SECOND;
 
@@ -26,6 +28,16 @@ struct Poll {
     disk_use: Option<u64>,
 }
 
+/// The PC as it was at an earlier poll.
+#[derive(Default)]
+struct Earlier {
+    time: u64,
+    memory: Vec<u8>,
+    registers: Registers,
+    /// Whether a poll since has had the same registers.
+    has_recurred: bool,
+}
+
 #[derive(Default)]
 pub struct Polling {
     /// How often the program has looked for a key.
@@ -34,18 +46,20 @@ pub struct Polling {
     pub has_waited: bool,
     /// Whether it takes its keys from port 60h rather than from the ring.
     pub reads_port: bool,
+    /// Whether its loop changes nothing, so that only a key or the time can end it.
+    pub is_stuck: bool,
     last: Poll,
     in_a_row: u32,
-    /// The memory as it was at some time.
-    remembered: (Vec<u8>, u64),
-    /// The registers at that time, and whether a later poll has had the same.
-    registers: (Registers, bool),
-    is_stuck: bool,
+    earlier: Earlier,
 }
 
 impl Polling {
     pub fn is_idle(&self) -> bool {
         self.in_a_row >= POLLS_BEFORE_SLEEP
+    }
+
+    pub fn has_idled_long(&self) -> bool {
+        self.in_a_row >= POLLS_OF_A_LONG_WAIT
     }
 
     /// The program printed or used a file, so it is doing more than wait.
@@ -75,28 +89,27 @@ impl Pc {
         polling.reads_port = false;
         polling.count += 1;
         if !polling.is_idle() {
-            (polling.is_stuck, polling.remembered.1) = (false, now);
+            (polling.is_stuck, polling.earlier.time) = (false, now);
             return;
         }
-        polling.registers.1 |= polling.registers.0 == self.regs;
+        let earlier = &mut polling.earlier;
+        earlier.has_recurred |= earlier.registers == self.regs;
         // A loop may poll in several places, each with its own stack. Wait a while for the same.
         let place = |regs: &Registers| (regs.cs_ip(), regs.sp);
-        let is_elsewhere = place(&polling.registers.0) != place(&self.regs);
-        if now >= polling.remembered.1 + COMPARE_EVERY * (1 + u64::from(is_elsewhere)) {
+        let is_elsewhere = place(&earlier.registers) != place(&self.regs);
+        if now >= earlier.time + COMPARE_EVERY * (1 + u64::from(is_elsewhere)) {
             let bytes = self.memory.bytes();
             let parts = [
                 &bytes[data::PAST_MIDNIGHT.linear()..usize::from(KILOBYTES) * 1024],
                 &bytes[TEXT_BUFFER.linear()..][..TEXT_BUFFER_SIZE],
             ];
-            let (old, time) = &mut polling.remembered;
-            let is_same = old.split_at_checked(parts[0].len()) == Some(parts.into());
+            let is_same = earlier.memory.split_at_checked(parts[0].len()) == Some(parts.into());
             // A stuck loop that reads the time has other registers at every tick.
-            polling.is_stuck = is_same && (polling.is_stuck || polling.registers.1);
-            polling.registers = (self.regs, false);
+            polling.is_stuck = is_same && (polling.is_stuck || earlier.has_recurred);
+            (earlier.time, earlier.registers, earlier.has_recurred) = (now, self.regs, false);
             if !is_same {
-                *old = parts.concat();
+                earlier.memory = parts.concat();
             }
-            *time = now;
         }
         polling.has_waited = true;
         self.activity = Activity::Asleep(if polling.is_stuck { u64::MAX } else { now + NAP });

@@ -5,7 +5,7 @@
 
 use anyhow::Result;
 
-use super::{Machine, budget::Budget};
+use super::{Machine, budget::Budget, settle::is_blocked};
 use crate::{
     bios::{key_ring, system::NO_PROTECTED_MODE},
     cpu::Exit,
@@ -73,12 +73,12 @@ impl Pc {
         let hears = self.is_hooked(TIMER)
             || self.is_hooked(USER_TICK)
             || key_is_down && self.is_hooked(KEYBOARD);
-        self.activity == Activity::Blocked && !hears && !self.hardware.keyboard.has_keys()
+        is_blocked(self) && !hears
     }
 
     fn after(&mut self, exit: Exit) {
         match exit {
-            Exit::Paused | Exit::DivideError => {}
+            Exit::Paused => {}
             Exit::Halted if self.regs.flag(INTERRUPTS_ON) => {
                 self.activity = Activity::Asleep(u64::MAX);
                 self.check_interrupts_soon();

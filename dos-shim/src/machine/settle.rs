@@ -4,7 +4,7 @@
 
 use anyhow::Result;
 
-use super::{Machine, State, budget::Budget, end_for};
+use super::{Machine, State};
 use crate::{
     clock::{MILLISECOND, SECOND},
     interrupts::KEYBOARD,
@@ -19,8 +19,12 @@ const LONGEST_WITH_INT_9: u64 = 200 * MILLISECOND;
 /// A program that uses the disk and polls less often than this is only letting Ctrl-C in.
 const POLLS_DESPITE_DISK: u64 = 8;
 
-fn is_blocked(pc: &Pc) -> bool {
-    pc.activity == Activity::Blocked && !pc.hardware.keyboard.has_keys()
+/// Whether the program waits for a key, and none is on its way.
+pub fn is_blocked(pc: &Pc) -> bool {
+    let hardware = &pc.hardware;
+    pc.activity == Activity::Blocked
+        && !hardware.keyboard.has_keys()
+        && hardware.pic.pending().is_none()
 }
 
 impl Machine {
@@ -30,19 +34,17 @@ impl Machine {
     /// still for 100 ms, or has polled it for a second while it animates. One that hooks INT 9 may
     /// never ask, so it has settled after about 200 ms at the latest.
     pub fn settle(&mut self) -> Result<State> {
-        let (end, mut budget) = (self.clock.now() + self.limit, self.budget());
-        while !self.settled {
-            self.settled = self.run_until_settled(end, &mut budget)?;
-            if !self.settled {
-                return self.report(State::LimitReached);
-            }
-            self.feed_filter();
+        if self.pc.borrow().dos.streams.is_some() {
+            let state = self.run_filter()?;
+            return self.report(state);
         }
-        self.report(State::Waiting)
+        self.settled = self.settled || self.run_until_settled()?;
+        self.report(if self.settled { State::Waiting } else { State::LimitReached })
     }
 
     /// Returns false if the limit came first.
-    fn run_until_settled(&mut self, end: u64, budget: &mut Budget) -> Result<bool> {
+    fn run_until_settled(&mut self) -> Result<bool> {
+        let (end, budget) = (self.clock.now() + self.limit, &mut self.budget());
         let (mut polling_since, mut hooked_since, mut screen) = (None, None, None);
         while self.clock.now() < end && !budget.is_spent(&self.clock) {
             let (start, polls_before) = (self.clock.now(), self.pc.borrow().polling.count);
@@ -70,26 +72,5 @@ impl Machine {
             }
         }
         Ok(false)
-    }
-
-    /// A filter has no keyboard but its input, and has not settled while there is more of that.
-    fn feed_filter(&mut self) {
-        let mut pc = self.pc.borrow_mut();
-        let (is_blocked, is_idle, has_ended) =
-            (is_blocked(&pc), pc.polling.is_idle(), pc.has_ended());
-        let Some(streams) = pc.dos.streams.as_mut().filter(|_| !has_ended) else { return };
-        // One that glances at the keyboard while it works must not have its data typed at it.
-        if !is_blocked && (!is_idle || streams.is_read_as_file) {
-            self.settled = is_idle;
-            return;
-        }
-        match streams.next_key() {
-            Ok(Some(key)) => {
-                drop(pc);
-                self.send(key);
-            }
-            Ok(None) => {}
-            Err(stop) => end_for(&mut pc, stop),
-        }
     }
 }

@@ -181,8 +181,21 @@ fn opening_with_deny_write_locks_the_host_file_until_it_is_closed() {
     let handle = rig.on_path(0x3D12, 0, "log").unwrap();
     let other = fs::File::open(rig.host("LOG")).unwrap();
     assert!(other.try_lock().is_err());
+    assert!(rig.on_path(0x3D12, 0, "log").is_ok(), "its own lock is not in its way");
     rig.call([0x3E00, handle, 0, 0]);
     assert!(other.try_lock().is_ok());
+}
+
+#[test]
+fn a_full_path_is_made_of_the_text_alone() {
+    let mut rig = Rig::new(&[("SUB/A", b"")]);
+    rig.on_path(0x3B00, 0, "sub").unwrap();
+    (rig.pc.regs.si, rig.pc.regs.di) = (PATH, BUFFER);
+    for (path, full) in [(r"no\..\new/*.c", r"C:\SUB\NEW\????????.C"), (r"c:\.\x", r"C:\X")] {
+        rig.on_path(0x6000, 0, path).unwrap();
+        assert_eq!(rig.string(BUFFER), full);
+    }
+    assert_eq!(rig.on_path(0x6000, 0, r"..\.."), Err(3));
 }
 
 #[test]
@@ -192,9 +205,11 @@ fn a_file_that_another_run_has_locked_is_kept_and_the_wait_counts_towards_the_li
     other.lock().unwrap();
     rig.put(PATH, b"LOG\0");
     rig.pc.regs.si = PATH;
+    rig.pc.clock.stop_at(u64::MAX);
     assert_eq!(rig.attempt([0x6C00, 0x12, 0, 0x12]), Err(5));
     assert_eq!(fs::read(rig.host("LOG")).unwrap(), b"kept");
     assert!(3 * clock::duration(rig.pc.clock.work()) >= Program::DEFAULT_LIMIT);
+    assert!(!rig.pc.clock.admit_block(1), "the CPU stops, so that the limit is looked at");
     assert!(rig.on_path(0x3C00, 0, "log").is_ok());
     assert_eq!(fs::read(rig.host("LOG")).unwrap(), b"", "without a sharing mode, nothing waits");
 }

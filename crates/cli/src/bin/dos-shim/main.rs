@@ -6,13 +6,19 @@ mod render;
 mod run;
 mod test;
 
-use std::{fs, path::Path, process::ExitCode};
+use std::{
+    fs,
+    path::Path,
+    process::{self, ExitCode},
+};
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 use dos_shim_snapshot::internal::folder_of;
 use dos_sokoban::{print, say};
+
+use self::run::RUNTIME_FAILED;
 
 const NAME: &str = "dos-shim";
 
@@ -37,16 +43,31 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let (result, status_of_error) = match Command::parse() {
-        Command::Run(args) => (run::run(args), run::RUNTIME_FAILED),
-        Command::Test(args) => (test::test(&args), 1),
-        Command::Render(args) => (render::render(&args).map(|()| 0), 1),
-        Command::Completions { shell } => (completions(shell).map(|()| 0), 1),
+    let command = Command::parse();
+    let (status_of_error, report_crash): (_, fn() -> !) = match command {
+        Command::Run(_) => (RUNTIME_FAILED, || report_crash(RUNTIME_FAILED)),
+        _ => (1, || report_crash(1)),
+    };
+    dos_shim::on_cpu_crash(report_crash);
+    let result = match command {
+        Command::Run(args) => run::run(args),
+        Command::Test(args) => test::test(&args),
+        Command::Render(args) => render::render(&args).map(|()| 0),
+        Command::Completions { shell } => completions(shell).map(|()| 0),
     };
     ExitCode::from(result.unwrap_or_else(|error| {
         say(NAME, format_args!("{error:#}"));
         status_of_error
     }))
+}
+
+fn report_crash(status: u8) -> ! {
+    dos_shim_mirror::restore();
+    say(
+        NAME,
+        "the program ran an invalid or overflowing instruction that crashed the CPU emulator",
+    );
+    process::exit(status.into())
 }
 
 fn completions(shell: Shell) -> Result<()> {
