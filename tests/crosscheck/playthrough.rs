@@ -17,7 +17,7 @@ fn levels(pack: &str) -> Vec<Level> {
 }
 
 fn solution(level: &Level) -> impl Iterator<Item = &'static str> {
-    level.solutions().next().unwrap().into_iter().map(|direction| match direction {
+    level.first_solution().into_iter().map(|direction| match direction {
         Direction::Left => "left",
         Direction::Up => "up",
         Direction::Right => "right",

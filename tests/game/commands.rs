@@ -32,6 +32,7 @@ fn mistakes_get_a_reason_and_their_exit_status() {
     for (line, status, why) in [
         ("", 1, "--keys"),
         ("missing.xsb --keys up", 1, "missing.xsb: No such file"),
+        ("--data data export", 1, "no file export. A command goes before any option"),
         ("pack.xsb --level 1 --keys up", 1, "level 1 cannot be played: line 2"),
         ("pack.xsb --level 3 --keys up", 1, "the last level of pack.xsb is 2"),
         ("--level 5 --keys up", 1, "there is no level 5"),
@@ -57,7 +58,7 @@ fn absurd_packs_are_refused_within_the_memory_limit() {
         (huge.into(), "limit of 64 MiB"),
     ] {
         let player = Player::with(levels);
-        let limited = r#"ulimit -v 1000000; exec "$0" pack.xsb --keys 1"#;
+        let limited = r#"ulimit -v 1000000; exec "$0" check pack.xsb"#;
         let refused = run(Command::new("sh").args(["-c", limited, SOKOBAN]).current_dir(&player.0));
         assert_eq!(refused.status, 1);
         assert_shows(&refused.stderr, &["pack.xsb", why]);

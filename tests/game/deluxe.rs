@@ -106,8 +106,7 @@ fn the_built_in_levels_are_played_through_by_their_solutions() {
     let mut machine = start_deluxe(sokoban_levels::DELUXE, "/N", None);
     press(&mut machine, "1");
     for level in &levels {
-        let moves: String =
-            level.solutions().next().unwrap().iter().map(|each| each.letter()).collect();
+        let moves: String = level.first_solution().iter().map(|each| each.letter()).collect();
         let solved = format!("Solved in {} moves", moves.len());
         assert_shows(&press(&mut machine, &arrows(&moves)).text(), &[&level.title, &solved]);
         press(&mut machine, "enter");
@@ -198,6 +197,7 @@ fn the_moves_of_a_solution_are_shown_a_page_at_a_time() {
     let first = press(&mut machine, "m").text();
     let letters: String = first.lines().skip(1).take(21).collect();
     assert_eq!(letters, format!("R{}l", "lr".repeat(839)));
+    assert!(solved.text().contains("last level") && !first.contains("last level"));
     assert_shows(&press(&mut machine, "enter").text(), &["in 1683 moves, as LURD", "\nrRR "]);
     assert_eq!(press(&mut machine, "enter"), solved);
     assert_eq!(press(&mut machine, "m esc"), solved);

@@ -27,7 +27,7 @@ fn pack(text: &str) -> Pack {
 
 /// The deluxe game on a pack, with its progress in `data`.
 fn start_deluxe(levels: &str, tail: &str, data: Option<&Path>) -> Machine {
-    let file = sokoban_game::deluxe::levels_file(&pack(levels)).unwrap();
+    let file = sokoban_game::deluxe::levels_file(&pack(levels));
     static IMAGE: LazyLock<Vec<u8>> =
         LazyLock::new(|| sokoban_game::deluxe::build().unwrap().image());
     let program =

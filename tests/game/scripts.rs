@@ -17,7 +17,7 @@ fn the_snapshots_match() {
         classic::build(&pack(sokoban_levels::CLASSIC), 1).unwrap().program.image(),
     );
     write("deluxe/SOKOBAN.COM", deluxe::build().unwrap().image());
-    write("deluxe/SOKOBAN.DAT", deluxe::levels_file(&pack(sokoban_levels::DELUXE)).unwrap());
+    write("deluxe/SOKOBAN.DAT", deluxe::levels_file(&pack(sokoban_levels::DELUXE)));
     let tested = dos_shim([Path::new("test"), &folder]);
     assert_eq!(tested.status, 0, "{}{}", tested.stdout, tested.stderr);
 }

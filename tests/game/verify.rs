@@ -64,6 +64,21 @@ fn bad_and_absurd_solutions_are_refused() {
 }
 
 #[test]
+fn a_solution_that_cannot_be_tried_is_named_and_fails() {
+    for (level, why) in [
+        ("#@$ .#\nSolution: RRRxRR\n", "level 1 cannot be read: line 2: 'x' is not a move"),
+        ("#@$$.#\nSolution: R\n", "level 1 cannot be played: line 1: 2 boxes and 1 goal"),
+    ] {
+        let verified = Player::with(format!("{level}\n#@$.#\nR\n")).run("verify pack.xsb");
+        assert_eq!(
+            (verified.status, &*verified.stdout),
+            (1, "level 2: solved in 1 move, 1 push\n")
+        );
+        assert_shows(&verified.stderr, &[why]);
+    }
+}
+
+#[test]
 fn solutions_go_out_as_sok_and_come_back_in() {
     let player = Player::with(format!("{CORRIDOR}\n#@$ .#\n\n{DOOR}"));
     assert_eq!(player.run("export pack.xsb --data data").status, 1);

@@ -1,5 +1,7 @@
 //! A level being read, and the checks that make it playable.
 
+use crate::level::MoveLists;
+use crate::pieces::Pieces;
 use crate::row::{NotSquares, Row};
 use crate::{Board, Level, MAX_SIDE, Position, Problem, Square, run_length};
 
@@ -7,21 +9,22 @@ use crate::{Board, Level, MAX_SIDE, Position, Problem, Square, run_length};
 const MAX_EXPANSION: usize = 2 * MAX_SIDE * MAX_SIDE;
 
 /// What has been read of a level so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Draft {
     pub line: usize,
     pub title: String,
     pub author: String,
-    pub move_lists: String,
+    pub solutions: MoveLists,
+    pub pieces: Pieces,
     /// In plain XSB symbols. Those past the limit are counted but not kept.
     rows: Vec<Vec<u8>>,
     height: usize,
     expanded_length: usize,
     /// The first occupied column, and the one after the last.
     columns: Option<(usize, usize)>,
-    men: usize,
-    boxes: usize,
-    goals: usize,
+    /// Whether a man or a loose box is drawn, if only in a mistyped row.
+    has_play: bool,
+    has_counts: bool,
     door: Option<(usize, Position)>,
     problem: Option<Problem>,
 }
@@ -31,13 +34,10 @@ impl Draft {
         Draft { line, ..Draft::default() }
     }
 
-    pub fn has_man(&self) -> bool {
-        self.men > 0
-    }
-
-    /// Whether this is one short row with no man, such as `#######` drawn under a heading.
-    pub fn is_ruled_line(&self) -> bool {
-        self.height == 1 && self.men == 0 && self.expanded_length <= MAX_SIDE
+    /// Whether this is only a ruled line or a frame of `#` or `*`, as drawn around headings.
+    pub fn is_ornament(&self) -> bool {
+        // Long runs count as levels, so that the limit on those bounds the cost of expanding them.
+        !self.has_play && (!self.has_counts || self.expanded_length <= MAX_SIDE)
     }
 
     pub fn rows(&self) -> &[Vec<u8>] {
@@ -52,6 +52,8 @@ impl Draft {
     /// Adds the rows of one line.
     pub fn push(&mut self, line: usize, row: &Row) {
         self.expanded_length = self.expanded_length.saturating_add(row.expanded_length);
+        self.has_counts |= row.expanded_length > row.packed.len();
+        self.has_play |= row.has_man() || row.packed.contains(&b'$');
         if row.expanded_length > row.packed.len() && self.expanded_length > MAX_EXPANSION {
             return self.fail(
                 line,
@@ -67,7 +69,8 @@ impl Draft {
     }
 
     /// Adds a line that should have been a row.
-    pub fn push_mistyped(&mut self, line: usize, reason: NotSquares) {
+    pub fn push_mistyped(&mut self, line: usize, text: &str, reason: NotSquares) {
+        self.has_play |= text.contains(['@', '+', '$']);
         self.fail(line, reason);
         self.height += 1;
     }
@@ -77,11 +80,7 @@ impl Draft {
             let (left, right) = self.columns.unwrap_or((first, 0));
             self.columns = Some((left.min(first), right.max(symbols.len())));
         }
-        for symbol in symbols {
-            self.men += usize::from(matches!(symbol, b'@' | b'+'));
-            self.boxes += usize::from(matches!(symbol, b'$' | b'*'));
-            self.goals += usize::from(matches!(symbol, b'.' | b'*' | b'+'));
-        }
+        self.pieces = self.pieces + Pieces::count(symbols);
         self.height += 1;
         if self.height <= MAX_SIDE {
             self.rows.push(symbols.to_vec());
@@ -104,15 +103,18 @@ impl Draft {
     }
 
     pub fn finish(mut self) -> Level {
-        let Draft { height, men, boxes, goals, .. } = self;
+        let Draft { height, pieces, .. } = self;
         let (indent, right) = self.columns.unwrap_or_default();
         let width = right - indent;
-        if let Some(reason) = why_unplayable(width, height, men, boxes, goals) {
+        if width.max(height) > MAX_SIDE {
+            let limit = format!("the limit of {MAX_SIDE}x{MAX_SIDE} squares");
+            self.fail(self.line, format_args!("{width}x{height} is larger than {limit}"));
+        } else if let Some(reason) = pieces.why_not_whole() {
             self.fail(self.line, reason);
         }
         let board = self.problem.take().map_or_else(|| self.board(indent, width, height), Err);
-        let Draft { line, title, author, move_lists, .. } = self;
-        Level { title, author, line, width, height, boxes, board, move_lists }
+        let Draft { line, title, author, solutions, .. } = self;
+        Level { title, author, line, width, height, boxes: pieces.boxes, board, solutions }
     }
 
     fn board(&self, indent: usize, width: usize, height: usize) -> Result<Board, Problem> {
@@ -147,27 +149,4 @@ impl Draft {
             reason: format!("the door at {},{} {fault}", door.row + 1, door.column + 1),
         })
     }
-}
-
-fn why_unplayable(
-    width: usize,
-    height: usize,
-    men: usize,
-    boxes: usize,
-    goals: usize,
-) -> Option<String> {
-    let counted = |count, one, many| format!("{count} {}", if count == 1 { one } else { many });
-    Some(if width.max(height) > MAX_SIDE {
-        format!("{width}x{height} is larger than the limit of {MAX_SIDE}x{MAX_SIDE} squares")
-    } else if men == 0 {
-        "no man (@)".to_owned()
-    } else if men > 1 {
-        format!("{men} men; a level has one")
-    } else if boxes != goals {
-        format!("{} and {}", counted(boxes, "box", "boxes"), counted(goals, "goal", "goals"))
-    } else if boxes == 0 {
-        "no boxes".to_owned()
-    } else {
-        return None;
-    })
 }

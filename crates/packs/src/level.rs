@@ -2,11 +2,7 @@
 
 use crate::Board;
 use crate::lurd::{self, Direction};
-use anyhow::ensure;
 use std::fmt;
-
-/// Run lengths let a small pack stand for gigabytes.
-const MAX_EXPANDED: usize = 64 << 20;
 
 /// A level as its file gives it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,29 +21,43 @@ pub struct Level {
     pub boxes: usize,
     /// The board, or why it cannot be played.
     pub board: Result<Board, Problem>,
-    /// One move list a line, unexpanded so that a pack costs no more memory than its size.
-    pub(crate) move_lists: String,
+    pub(crate) solutions: MoveLists,
 }
 
 impl Level {
-    /// The well-formed move lists that follow the board. Any may be an unfinished game, or wrong.
-    pub fn solutions(&self) -> impl Iterator<Item = Vec<Direction>> {
-        self.move_lists.lines().filter_map(|list| lurd::parse(list).ok())
+    /// The solutions that follow the board, or why each cannot be read. Any may be wrong.
+    pub fn solutions(&self) -> impl Iterator<Item = Result<Vec<Direction>, Problem>> {
+        self.solutions.0.lines().filter_map(|list| list.split_once(' ')).map(|(line, moves)| {
+            lurd::parse(moves).map_err(|error| Problem {
+                line: line.parse().unwrap_or(self.line),
+                reason: error.root_cause().to_string(),
+            })
+        })
     }
 
-    /// Refuses the pack if `size`, its bytes written out as far as this level, is past the limit.
-    pub fn check_expanded_size(&self, size: usize) -> anyhow::Result<()> {
-        ensure!(
-            size <= MAX_EXPANDED,
-            "line {}: with its run lengths written out, the pack passes the limit of {} MiB",
-            self.line,
-            MAX_EXPANDED >> 20
-        );
-        Ok(())
+    /// The first of them that can be read, or no moves.
+    pub fn first_solution(&self) -> Vec<Direction> {
+        self.solutions().flatten().next().unwrap_or_default()
     }
 }
 
-/// Why a level cannot be played. It displays as `line 12: 2 boxes and 1 goal`.
+/// A line for each list: where it starts, and its text. So a pack costs about its size in memory.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct MoveLists(String);
+
+impl MoveLists {
+    pub fn start(&mut self, line: usize) {
+        self.0 += &format!("\n{line} ");
+    }
+
+    pub fn extend(&mut self, moves: &str) {
+        self.0 += moves;
+    }
+}
+
+/// Why a level cannot be played, or a solution read.
+///
+/// It displays as `line 12: 2 boxes and 1 goal`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     /// The line at fault, counting from 1.

@@ -9,17 +9,20 @@
 //! let pack = Pack::parse(b"; Corridor\n######\n#@$ .#\n######\nSolution: 2R\n")?;
 //! let level = &pack.levels[0];
 //! assert_eq!((level.title.as_str(), level.width, level.boxes), ("Corridor", 6, 1));
-//! assert_eq!(level.solutions().next().unwrap().len(), 2);
+//! assert_eq!(level.first_solution().len(), 2);
 //! # anyhow::Ok(())
 //! ```
 
 mod board;
 mod draft;
+mod drawing;
 mod level;
+mod lines;
 pub mod lurd;
 mod notes;
 mod outline;
 mod pack;
+mod pieces;
 mod row;
 mod run_length;
 mod slc;

@@ -1,7 +1,7 @@
 //! Move lists: `l u r d` walk, and their capitals push.
 
 use crate::{MAX_MOVES, run_length};
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 /// Where the man steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,9 +50,10 @@ pub fn parse(text: &str) -> Result<Vec<Direction>> {
                 _ if character.is_whitespace() => {}
                 '0'..='9' | '(' | ')' => packed.push(character as u8),
                 _ if Direction::from_letter(character).is_some() => packed.push(character as u8),
-                _ => bail!(
-                    "line {number}, column {column}: {character:?} is not a move; expected l, u, r or d"
-                ),
+                _ => {
+                    let reason = anyhow!("{character:?} is not a move; expected l, u, r or d");
+                    return Err(reason.context(format!("line {number}, column {column}")));
+                }
             }
         }
     }
@@ -68,4 +69,10 @@ pub(crate) fn is_move_line(line: &str, continues_list: bool) -> bool {
     // Lists with the brackets of reverse or many-man games are not titles, though `parse` refuses them.
     line.chars().all(|character| is_move(character) || "0123456789()[]{}* \t".contains(character))
         && (line.contains(is_move) || continues_list && line.contains(')'))
+}
+
+/// Whether `text` was probably meant as moves: at least three quarters of it are.
+pub(crate) fn resembles_moves(text: &str) -> bool {
+    let moves = text.chars().filter_map(Direction::from_letter).count();
+    moves > 0 && 4 * moves >= 3 * text.trim().chars().count()
 }

@@ -1,5 +1,7 @@
 //! The `Key: value` lines around boards.
 
+use crate::lurd::is_move_line;
+
 /// The keys that mean something here.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Key {
@@ -52,6 +54,19 @@ pub fn property(line: &str) -> Option<(Key, &str)> {
     let line = plain(line);
     let (name, value) =
         line.split_once(':').or(line.eq_ignore_ascii_case("comment-end").then_some((line, "")))?;
-    let &(_, key) = KEYS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim_end()))?;
-    Some((key, value.trim_start()))
+    let value = value.trim_start();
+    let known = KEYS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim_end()));
+    // As in `Best Solution (12/3): R`.
+    let is_solution = || names_solution(name) && (value.is_empty() || is_move_line(value, false));
+    let key = known.map(|known| known.1).or_else(|| is_solution().then_some(Key::Solution))?;
+    Some((key, value))
+}
+
+pub fn names_solution(name: &str) -> bool {
+    name.to_ascii_lowercase().contains("solution")
+}
+
+pub fn names_saved_game(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    !names_solution(&name) && (name.contains("save") || name.contains("snapshot"))
 }

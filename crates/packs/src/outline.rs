@@ -1,6 +1,4 @@
-//! Whether a board is still open at the bottom.
-//!
-//! A blank or mistyped line inside a board must not cut it in two, which would renumber the pack.
+//! Whether a board's walls leave it open at the bottom or the top, so that a row is missing there.
 
 /// Follows the inside of a board down its rows.
 #[derive(Default)]
@@ -13,6 +11,12 @@ pub struct Outline {
 }
 
 impl Outline {
+    pub fn is_open_at_top(rows: &[Vec<u8>]) -> bool {
+        let mut outline = Outline::default();
+        outline.follow(&Vec::from_iter(rows.iter().rev().cloned()));
+        outline.inside.contains(&true)
+    }
+
     /// Catches up with `rows`, which only ever grows.
     pub fn follow(&mut self, rows: &[Vec<u8>]) {
         for row in &rows[self.rows_seen..] {

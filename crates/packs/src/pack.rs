@@ -6,6 +6,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+/// Run lengths let a small pack stand for gigabytes.
+const MAX_EXPANDED: usize = 64 << 20;
+
 /// The levels of one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pack {
@@ -15,7 +18,8 @@ pub struct Pack {
     pub author: String,
     /// Every level in file order, unplayable ones included. Never empty.
     pub levels: Vec<Level>,
-    squares: usize,
+    /// The squares and the moves that the game is given.
+    expanded: usize,
 }
 
 impl Pack {
@@ -60,8 +64,15 @@ impl Pack {
             "line {}: more than the limit of {MAX_LEVELS} levels in a pack",
             level.line
         );
-        self.squares += level.board.as_ref().map_or(0, |board| board.squares.len());
-        level.check_expanded_size(self.squares)?;
+        if let Ok(board) = &level.board {
+            self.expanded += board.squares.len() + level.first_solution().len();
+        }
+        ensure!(
+            self.expanded <= MAX_EXPANDED,
+            "line {}: with its run lengths written out, the pack passes the limit of {} MiB",
+            level.line,
+            MAX_EXPANDED >> 20
+        );
         self.levels.push(level);
         Ok(())
     }

@@ -40,6 +40,11 @@ impl Row {
         Ok(Row { packed, expanded_length })
     }
 
+    /// `line` as a row, if it is one.
+    pub fn walled(line: &str) -> Option<Row> {
+        Row::parse(line).ok().filter(Row::is_walled)
+    }
+
     pub fn has_man(&self) -> bool {
         self.packed.iter().any(|symbol| matches!(symbol, b'@' | b'+'))
     }
@@ -81,7 +86,9 @@ impl std::fmt::Display for NotSquares {
     }
 }
 
-/// Whether `line` was probably meant as a row: it has a wall, and is mostly squares.
+/// Whether `line` was probably meant as a row: it has a wall and is mostly squares, or it starts
+/// with a wall and has another.
 pub fn resembles_row(line: &str) -> bool {
     line.contains('#') && 2 * line.chars().filter_map(square).count() > line.chars().count()
+        || line.trim_start().strip_prefix('#').is_some_and(|rest| rest.contains('#'))
 }

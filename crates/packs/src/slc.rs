@@ -53,7 +53,7 @@ pub fn read(text: &str) -> Result<Pack> {
                     ("Title", None) if pack.levels.is_empty() => pack.title = label(&content),
                     ("L", Some(draft)) => match Row::parse(content.trim_matches('\n')) {
                         Ok(row) => draft.push(line, &row),
-                        Err(reason) => draft.push_mistyped(line, reason),
+                        Err(reason) => draft.push_mistyped(line, &content, reason),
                     },
                     ("Level", level) => {
                         level.take().map_or(Ok(()), |draft| pack.push(draft.finish()))?

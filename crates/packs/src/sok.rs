@@ -1,6 +1,6 @@
 //! Writing SOK files, which other Sokoban programs read.
 
-use crate::Level;
+use crate::{Level, row::Row};
 use std::io::{self, Write};
 
 const MOVES_PER_LINE: usize = 70;
@@ -17,14 +17,24 @@ pub fn write_level(
     let Ok(board) = &level.board else {
         return Ok(());
     };
-    write!(out, "{board}")?;
+    let drawing = board.to_string();
+    // A row that does not start and end with a wall would be taken for text, so it gets a frame.
+    let is_open = drawing.lines().any(|row| row != "-" && Row::walled(row).is_none());
+    if is_open {
+        let (width, edge) = (board.width(), "#".repeat(board.width() + 2));
+        let rows: String = drawing.lines().map(|row| format!("#{row:width$}#\n")).collect();
+        write!(out, "{edge}\n{rows}{edge}\n")?;
+    } else {
+        write!(out, "{drawing}")?;
+    }
     for (key, value) in [("Title", &level.title), ("Author", &level.author)] {
         if !value.is_empty() {
             writeln!(out, "{key}: {value}")?;
         }
     }
     if let Some(door) = board.door() {
-        writeln!(out, "Door: {},{}", door.row + 1, door.column + 1)?;
+        let first = 1 + usize::from(is_open);
+        writeln!(out, "Door: {},{}", door.row + first, door.column + first)?;
     }
     for (name, moves) in solutions {
         let pushes = moves.bytes().filter(u8::is_ascii_uppercase).count();

@@ -1,110 +1,47 @@
 //! XSB, TXT and SOK: boards, with text and move lists between them.
 
 use crate::draft::Draft;
+use crate::lines::Lines;
 use crate::notes::{self, Key};
-use crate::outline::Outline;
-use crate::row::{Row, resembles_row};
 use crate::text::label;
-use crate::{Pack, lurd};
+use crate::{Pack, drawing, lurd};
 use anyhow::Result;
 
 pub fn read(text: &str) -> Result<Pack> {
-    let mut reader = Reader::default();
-    let mut lines = Lines { rest: text.lines(), number: 0 };
-    while let Some(line) = lines.next() {
-        let first_row = Row::parse(line).ok().filter(Row::is_walled);
-        match first_row.map(|row| read_board(&row, &mut lines)) {
-            Some(draft) if !draft.is_ruled_line() => reader.board(draft)?,
-            _ => reader.text(line, &mut lines),
-        }
+    let reader = Reader::default().read(text)?;
+    if !reader.titles.stand_on_top(reader.pack.levels.len()) {
+        return Ok(reader.pack);
     }
-    reader.finish_level()?;
-    Ok(reader.pack)
+    drop(reader);
+    Ok(Reader { titles_on_top: true, ..Reader::default() }.read(text)?.pack)
 }
 
-/// The file's lines. A clone looks ahead.
-#[derive(Clone)]
-struct Lines<'a> {
-    rest: std::str::Lines<'a>,
-    number: usize,
-}
-
-impl<'a> Iterator for Lines<'a> {
-    type Item = &'a str;
-
-    fn next(&mut self) -> Option<&'a str> {
-        self.number += 1;
-        // Files joined with `cat` have byte-order marks inside, and DOS ends a file with Ctrl-Z.
-        Some(self.rest.next()?.trim_matches(['\u{FEFF}', '\x1A']).trim_end())
-    }
-}
-
-/// Reads the board that starts with `first`, and leaves `lines` after its last row.
-fn read_board(first: &Row, lines: &mut Lines) -> Draft {
-    let mut draft = Draft::new(lines.number);
-    draft.push(lines.number, first);
-    let mut outline = Outline::default();
-    let mut ahead = lines.clone();
-    let (mut floor_rows, mut after_blank) = (0, false);
-    while let Some(line) = ahead.next() {
-        if line.is_empty() {
-            after_blank = true;
-            continue;
-        }
-        let row = Row::parse(line);
-        let mut is_expected = |next: &[u8]| {
-            outline.follow(draft.rows());
-            outline.expects(next)
-        };
-        let belongs = match &row {
-            Ok(row) if row.is_floor() && line.contains(['-', '_']) => {
-                floor_rows += 1;
-                continue;
-            }
-            Ok(row) if row.is_walled() && after_blank => {
-                is_expected(&row.packed) && !(draft.has_man() && has_man(row, ahead.clone()))
-            }
-            Ok(row) if row.is_walled() => true,
-            Ok(row) => !after_blank && line.contains(['#', '@', '$']) && is_expected(&row.packed),
-            Err(_) => !after_blank && resembles_row(line) && is_expected(line.as_bytes()),
-        };
-        if !belongs {
-            break;
-        }
-        (0..floor_rows).for_each(|_| draft.push_symbols(b""));
-        match row {
-            Ok(row) => draft.push(ahead.number, &row),
-            Err(reason) => draft.push_mistyped(ahead.number, reason),
-        }
-        (floor_rows, after_blank) = (0, false);
-        lines.clone_from(&ahead);
-    }
-    draft
-}
-
-/// Whether `first` or the rows straight after it hold a man.
-fn has_man(first: &Row, lines: Lines) -> bool {
-    first.has_man()
-        || lines
-            .map_while(|line| Row::parse(line).ok().filter(Row::is_walled))
-            .any(|row| row.has_man())
-}
-
-/// `Title:` and `Author:` lines that have not yet been given to a level.
+/// Where the `Title:` lines stand. They belong under their boards, but people put them on top too.
 #[derive(Default)]
-struct Credits<'a> {
-    title: Option<&'a str>,
-    author: Option<&'a str>,
+struct Titles {
+    since_last_board: bool,
+    boards_below_one: usize,
+    touches_first_board: bool,
+    /// Whether one touches the board above it and not the one below.
+    one_hangs_under: bool,
 }
 
-impl Credits<'_> {
-    fn apply(&self, title: &mut String, author: &mut String) {
-        for (value, field) in [(self.title, title), (self.author, author)] {
-            if let Some(value) = value.filter(|value| !value.is_empty()) {
-                *field = label(value);
-            }
-        }
+impl Titles {
+    fn stand_on_top(&self, boards: usize) -> bool {
+        !(self.since_last_board || self.one_hangs_under)
+            && (self.touches_first_board || boards > 1 && self.boards_below_one == boards)
     }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum MoveList {
+    #[default]
+    None,
+    /// `Solution:` with its moves still to come.
+    Announced,
+    Solution,
+    /// A saved game, or one played backwards.
+    Other,
 }
 
 #[derive(Default)]
@@ -112,45 +49,58 @@ struct Reader<'a> {
     pack: Pack,
     /// The last board, which the text being read describes.
     level: Option<Draft>,
-    /// The last line of plain text, which titles the next board.
+    /// The last line of plain text, which titles the next board or names the next move list.
     heading: &'a str,
-    /// Those of the current paragraph.
-    credits: Credits<'a>,
+    titles: Titles,
+    titles_on_top: bool,
+    /// The title and the author of the next board, when they stand on top.
+    next: Option<(&'a str, &'a str)>,
+    paragraph_has_title: bool,
     paragraph_touches_last_board: bool,
-    /// The first board had `Title:` right above it, so later boards may too.
-    credits_on_top: bool,
-    in_move_list: bool,
+    /// The list that the last line was part of.
+    list: MoveList,
 }
 
 impl<'a> Reader<'a> {
-    fn board(&mut self, mut draft: Draft) -> Result<()> {
-        draft.title = label(std::mem::take(&mut self.heading));
-        if self.level.is_none() {
-            self.credits_on_top = self.credits.title.is_some() && draft.title.is_empty();
-        }
-        if self.credits_on_top && !self.paragraph_touches_last_board {
-            self.credits.apply(&mut draft.title, &mut draft.author);
-            if self.level.is_some() {
-                self.credits = Credits::default();
+    fn read(mut self, text: &'a str) -> Result<Reader<'a>> {
+        let mut lines = Lines::of(text);
+        while let Some(line) = lines.next() {
+            match drawing::read(line, &mut lines) {
+                Some(draft) if draft.is_ornament() => self.list = MoveList::None,
+                Some(draft) => self.board(draft)?,
+                None => self.text(line, &mut lines),
             }
         }
         self.finish_level()?;
-        self.level = Some(draft);
-        self.paragraph_touches_last_board = true;
+        Ok(self)
+    }
+
+    fn board(&mut self, mut draft: Draft) -> Result<()> {
+        if self.level.is_none() {
+            self.titles.touches_first_board = self.paragraph_has_title && self.heading.is_empty();
+        }
+        self.titles.boards_below_one +=
+            usize::from(std::mem::take(&mut self.titles.since_last_board));
+        draft.title = label(std::mem::take(&mut self.heading));
+        let (title, author) = self.next.take().unwrap_or_default();
+        credit(&mut draft.title, title);
+        credit(&mut draft.author, author);
+        self.finish_level()?;
+        (self.level, self.list) = (Some(draft), MoveList::None);
+        (self.paragraph_has_title, self.paragraph_touches_last_board) = (false, true);
         Ok(())
     }
 
     fn text(&mut self, line: &'a str, lines: &mut Lines) {
-        let continues_list = std::mem::take(&mut self.in_move_list);
+        let list = std::mem::take(&mut self.list);
         if line.is_empty() {
-            self.end_paragraph();
+            self.titles.one_hangs_under |=
+                self.paragraph_has_title && self.paragraph_touches_last_board;
+            (self.paragraph_has_title, self.paragraph_touches_last_board) = (false, false);
         } else if let Some((key, value)) = notes::property(line) {
             self.property(key, value, lines);
-        } else if self.level.is_some()
-            && lurd::is_move_line(line, continues_list)
-            && (continues_list || !self.is_title_like_moves(line, lines))
-        {
-            self.moves(line, continues_list);
+        } else if self.level.is_some() && self.is_moves(line, list, lines) {
+            self.moves(line, list, lines.number);
         } else if !line.trim_start().starts_with("::")
             && line.contains(|c| !"; \t-_=#*".contains(c))
         {
@@ -158,55 +108,88 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn is_moves(&self, line: &str, list: MoveList, lines: &Lines) -> bool {
+        let continues_list = list != MoveList::None;
+        if lurd::is_move_line(line, continues_list) {
+            return continues_list || !self.is_title_like_moves(line, lines);
+        }
+        // Where a solution is due, one with a typo is kept so that it can be reported.
+        (continues_list || notes::names_solution(self.heading))
+            && lurd::resembles_moves(line)
+            && lines.peek_row().is_none()
+    }
+
     /// `L2` and `Dull` could be moves. A title is set apart from the board above, and either
     /// touches the board below or ends in a number that counts nothing.
     fn is_title_like_moves(&self, line: &str, lines: &Lines) -> bool {
-        let next = lines.clone().next().unwrap_or_default();
-        let touches_board = || Row::parse(next).is_ok_and(|row| row.is_walled());
-        let ends_in_number = next.is_empty() && line.ends_with(|last: char| last.is_ascii_digit());
+        let ends_in_number = lines.clone().next().unwrap_or_default().is_empty()
+            && line.ends_with(|last: char| last.is_ascii_digit());
         !self.paragraph_touches_last_board
             && self.heading.is_empty()
-            && (ends_in_number || touches_board())
+            && (ends_in_number || lines.peek_row().is_some())
     }
 
     fn property(&mut self, key: Key, value: &'a str, lines: &mut Lines) {
-        match (key, &mut self.level) {
-            (Key::Title, _) | (Key::Collection, None) => self.credits.title = Some(value),
-            (Key::Author, _) => self.credits.author = Some(value),
-            (Key::Copyright, None) if self.pack.author.is_empty() => {
-                self.pack.author = label(value)
+        if key == Key::Title {
+            (self.titles.since_last_board, self.paragraph_has_title) = (true, true);
+            self.next = self.titles_on_top.then_some((value, ""));
+        }
+        if let (Key::Author, Some((_, author))) = (key, &mut self.next) {
+            *author = value;
+        }
+        // What describes the first board from on top also does for a pack that says nothing else.
+        let is_for_next = self.next.is_some();
+        let describe = |field: &mut String| {
+            if !is_for_next || field.is_empty() {
+                credit(field, value);
             }
+        };
+        match (key, &mut self.level) {
+            (Key::Title | Key::Collection, None) => describe(&mut self.pack.title),
+            (Key::Author, None) => describe(&mut self.pack.author),
+            (Key::Copyright, None) if self.pack.author.is_empty() => {
+                describe(&mut self.pack.author)
+            }
+            (Key::Title, Some(level)) if !is_for_next => describe(&mut level.title),
+            (Key::Author, Some(level)) if !is_for_next => describe(&mut level.author),
             (Key::Door, Some(level)) => level.set_door(lines.number, value),
-            (Key::Solution, _) if lurd::is_move_line(value, false) => self.moves(value, false),
+            (Key::Solution, Some(_)) => {
+                (self.heading, self.list) = ("", MoveList::Announced);
+                if lurd::is_move_line(value, false) || lurd::resembles_moves(value) {
+                    self.moves(value, self.list, lines.number);
+                }
+            }
             (Key::Comment, _) => skip_comment(lines),
             _ => {}
         }
     }
 
-    fn moves(&mut self, line: &str, continues_list: bool) {
+    /// Takes a line of moves, which continues `list` or else starts one.
+    fn moves(&mut self, line: &str, list: MoveList, number: usize) {
         let Some(level) = &mut self.level else { return };
-        if !continues_list && !level.move_lists.is_empty() {
-            level.move_lists.push('\n');
-        }
-        level.move_lists.push_str(line.trim_start());
-        self.in_move_list = true;
         // The text above was this list's name.
-        self.heading = "";
-    }
-
-    fn end_paragraph(&mut self) {
-        let credits = std::mem::take(&mut self.credits);
-        match &mut self.level {
-            Some(level) => credits.apply(&mut level.title, &mut level.author),
-            None => credits.apply(&mut self.pack.title, &mut self.pack.author),
+        let name = std::mem::take(&mut self.heading);
+        self.list = match list {
+            MoveList::Solution | MoveList::Other => list,
+            _ if notes::names_saved_game(name) || line.contains(['[', '{']) => MoveList::Other,
+            _ => {
+                level.solutions.start(number);
+                MoveList::Solution
+            }
+        };
+        if self.list == MoveList::Solution {
+            level.solutions.extend(line);
         }
-        self.paragraph_touches_last_board = false;
     }
 
     fn finish_level(&mut self) -> Result<()> {
-        self.end_paragraph();
-        self.in_move_list = false;
         self.level.take().map_or(Ok(()), |draft| self.pack.push(draft.finish()))
+    }
+}
+
+fn credit(field: &mut String, value: &str) {
+    if !value.is_empty() {
+        *field = label(value);
     }
 }
 

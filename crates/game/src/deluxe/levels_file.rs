@@ -3,7 +3,6 @@
 //! The file is a header, an entry for each level, and then the levels' bodies. Header and entries
 //! have one size, so a level is found with one seek. Words are little-endian and text ends in 0.
 
-use anyhow::Result;
 use sokoban_packs::lurd::Direction;
 use sokoban_packs::{Level, Pack};
 use yore::code_pages::CP437;
@@ -37,16 +36,16 @@ const AUTHOR_COLUMNS: usize = 50;
 const REASON_COLUMNS: usize = 78;
 
 /// The levels file for `pack`. Each level carries the first solution that the pack gives for it.
-pub fn levels_file(pack: &Pack) -> Result<Vec<u8>> {
-    write(pack, |_, level| level.solutions().next().unwrap_or_default())
+pub fn levels_file(pack: &Pack) -> Vec<u8> {
+    write(pack, |_, level| level.first_solution())
 }
 
 /// The levels file for `pack`, with `moves` as the solution of level `number`.
-pub fn levels_file_with(pack: &Pack, number: usize, moves: &[Direction]) -> Result<Vec<u8>> {
+pub fn levels_file_with(pack: &Pack, number: usize, moves: &[Direction]) -> Vec<u8> {
     write(pack, |each, _| if each == number { moves.to_vec() } else { Vec::new() })
 }
 
-fn write(pack: &Pack, solution: impl Fn(usize, &Level) -> Vec<Direction>) -> Result<Vec<u8>> {
+fn write(pack: &Pack, solution: impl Fn(usize, &Level) -> Vec<Direction>) -> Vec<u8> {
     let mut file = vec![0; (pack.levels.len() + 1) * ENTRY_SIZE];
     let mut keys = String::new();
     for (number, level) in (1..).zip(&pack.levels) {
@@ -69,7 +68,6 @@ fn write(pack: &Pack, solution: impl Fn(usize, &Level) -> Vec<Direction>) -> Res
         put(&mut entry, LEVEL_TITLE, &text(&level.title, TITLE_COLUMNS));
         put(&mut entry, LEVEL_AUTHOR, &text(&level.author, AUTHOR_COLUMNS));
         put(&mut file, number * ENTRY_SIZE, &entry);
-        level.check_expanded_size(file.len() + body.len() + moves.len())?;
         file.extend(body);
         file.extend(moves.iter().map(|direction| direction.letter() as u8));
     }
@@ -77,7 +75,7 @@ fn write(pack: &Pack, solution: impl Fn(usize, &Level) -> Vec<Direction>) -> Res
     put(&mut file, PACK_LEVELS, &word(pack.levels.len()));
     put(&mut file, PACK_KEY, pack_key(&keys).as_bytes());
     put(&mut file, PACK_TITLE, &text(&pack.title, TITLE_COLUMNS));
-    Ok(file)
+    file
 }
 
 fn put(into: &mut [u8], offset: usize, bytes: &[u8]) {

@@ -87,7 +87,7 @@ module! { "solved";
     data notSavedText { db "~Not saved~", 0; }
     data lastLevelText { db "That was the last level. Well done!", 0; }
     data solvedKeysText {
-        db "~Enter~ Next level  ~U~ Undo  ~Space~ Restart  ~M~ Show the moves  ~Esc~ Menu", 0;
+        db "~Enter~ Go on  ~U~ Undo  ~Space~ Restart  ~M~ Show the moves  ~Esc~ Menu", 0;
     }
 
     /// Each key tries again to save a solution that could not be: the disk may have room by now.
@@ -126,6 +126,8 @@ module! { "solved";
         call newScreen;
         mov si, movesKeysText;
         call showKeys;
+        mov si, noText;
+        call showMessage;
         mov dh, TITLE_ROW + 1;
     .row:
         mov dl, 0;

@@ -111,7 +111,7 @@ module! { "start";
     proc requireLevel {
         mov ax, [level];
         test ax, ax;
-        mov si, noSuchLevelText;
+        mov si, usageText;
         jz fail;
         call readEntry;
         mov si, unplayableText;

@@ -43,6 +43,20 @@ fn a_ruled_line_is_not_a_level() {
 }
 
 #[test]
+fn a_banner_is_not_a_level() {
+    for banner in ["#########\n#       #\n#########", "##########\n# Levels #\n##########"] {
+        assert_eq!(boards(&format!("{banner}\n\n{CORRIDOR}")), [CORRIDOR], "{banner}");
+    }
+}
+
+#[test]
+fn boards_need_no_blank_line_between_them() {
+    for between in ["", "-----\n", "; 2\n"] {
+        assert_eq!(boards(&format!("{CORRIDOR}{between}{CORRIDOR}")), [CORRIDOR; 2], "{between}");
+    }
+}
+
+#[test]
 fn missing_walls_are_allowed() {
     let (no_side, no_bottom) = ("#####\n#@$.\n#####\n", "#####\n#@$.#\n");
     assert_eq!(
@@ -66,6 +80,14 @@ fn a_bad_level_keeps_its_number_and_says_why() {
         (
             "######\n#@$ .#\n#\x1B   #\n######",
             "line 7: '\\u{1b}' is not a square; expected one of # @ + $ * . or a space",
+        ),
+        (
+            "###3x#\n#@$ .#\n######",
+            "line 5: 'x' is not a square; expected one of # @ + $ * . or a space",
+        ),
+        (
+            "######\n#@$ .#  see the next\n######",
+            "line 6: 's' is not a square; expected one of # @ + $ * . or a space",
         ),
         ("######\n#@$(.#\n######", "line 6: a '(' is never closed"),
     ] {

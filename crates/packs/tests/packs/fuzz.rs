@@ -45,7 +45,10 @@ fn fuzzed_packs_give_only_sound_levels() {
                 ![level.title.as_str(), &level.author, problem].concat().contains(char::is_control),
                 "seed {seed}"
             );
-            assert!(level.solutions().all(|moves| moves.len() <= MAX_MOVES), "seed {seed}");
+            assert!(
+                level.solutions().flatten().all(|moves| moves.len() <= MAX_MOVES),
+                "seed {seed}"
+            );
             let Ok(board) = &level.board else { continue };
             let count = |kind| board.rows().flatten().filter(|&&square| square == kind).count();
             assert_eq!(count(Square::Box), count(Square::Goal), "seed {seed}");

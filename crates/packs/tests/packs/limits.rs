@@ -1,6 +1,6 @@
 //! Input at a limit is read, and input past it is refused with the reason.
 
-use crate::{CORRIDOR, boards, only_level, pack, refusal};
+use crate::{CORRIDOR, boards, only_level, pack, refusal, solutions};
 use sokoban_packs::{MAX_BYTES, lurd};
 
 #[test]
@@ -21,7 +21,8 @@ fn absurd_counts_spoil_one_level_and_are_never_expanded() {
         let text = format!("{rows}\n\n{CORRIDOR}");
         assert_eq!(boards(&text), ["line 1: larger than the limit of 100x100 squares", CORRIDOR]);
     }
-    assert_eq!(only_level(&format!("{CORRIDOR}99999999999r")).solutions().count(), 0);
+    let level = only_level(&format!("{CORRIDOR}99999999999r"));
+    assert_eq!(solutions(&level), ["line 4: more than the limit of 60000 moves"]);
 }
 
 #[test]

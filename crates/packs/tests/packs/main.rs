@@ -9,7 +9,7 @@ mod public_packs;
 mod saved_forms;
 mod slc;
 
-use sokoban_packs::{Level, Pack};
+use sokoban_packs::{Level, Pack, lurd::Direction};
 
 const CORRIDOR: &str = "#####\n#@$.#\n#####\n";
 
@@ -30,8 +30,10 @@ fn boards(text: &str) -> Vec<String> {
     pack(text).levels.into_iter().map(shown).collect()
 }
 
+/// Each solution in lower case, or its problem.
 fn solutions(level: &Level) -> Vec<String> {
-    level.solutions().map(|moves| moves.iter().map(|step| step.letter()).collect()).collect()
+    let letters = |moves: Vec<Direction>| moves.iter().map(|step| step.letter()).collect();
+    level.solutions().map(|moves| moves.map_or_else(|why| why.to_string(), letters)).collect()
 }
 
 fn refusal(bytes: impl AsRef<[u8]>) -> String {

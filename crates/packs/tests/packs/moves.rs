@@ -30,6 +30,6 @@ fn mistakes_are_named() {
         ("r)", "a ')' has no '(' before it"),
         (&"(".repeat(1000), "groups are nested too deeply"),
     ] {
-        assert_eq!(lurd::parse(text).unwrap_err().to_string(), error);
+        assert_eq!(format!("{:#}", lurd::parse(text).unwrap_err()), error);
     }
 }

@@ -16,7 +16,7 @@ fn the_last_line_before_a_board_is_its_title() {
 
 #[test]
 fn a_title_key_belongs_to_the_board_before_it() {
-    assert_eq!(titles("Title: Pack\n\n1\n%TITLE: One\n2\n%\n\ntitle:Two\n%"), ["One", "Two", ""]);
+    assert_eq!(titles("Title: Pack\n\n1\n%TITLE: One\n\n2\n%\n\ntitle:Two\n%"), ["One", "Two", ""]);
 }
 
 #[test]
@@ -25,6 +25,7 @@ fn title_keys_may_all_stand_on_top() {
         titles("Title: One\n%\nTitle: Two\nAuthor: A\n%\nTitle: Three\n%"),
         ["One", "Two", "Three"]
     );
+    assert_eq!(titles("Title: One\n\n%\nTitle: Two\n\n%"), ["One", "Two"]);
     assert_eq!(titles("Title: Pack\n%Title: One\n%Title: Two\n"), ["One", "Two"]);
 }
 
@@ -61,6 +62,25 @@ fn move_lists_follow_their_board() {
         "{CORRIDOR}\nBest 14/1\nlr1\n2R\n\nSolution: 2(l\nr\n)\nReverse\n[u]R\nrr\n\nl*r"
     ));
     assert_eq!(solutions(&level), ["lrrrrrrrrrrrrr", "lrlr", "lr"]);
+}
+
+#[test]
+fn any_key_may_name_a_solution_and_a_saved_game_is_none() {
+    let lists = "Best Solution (1/1): R\n\nSaved Game\nlr\n\nSolution/Pushes:\nlrR\n";
+    assert_eq!(solutions(&only_level(&format!("{CORRIDOR}{lists}"))), ["r", "lrr"]);
+}
+
+#[test]
+fn a_mistyped_solution_is_kept_with_its_line() {
+    let level = only_level(&format!("{CORRIDOR}\nSolution\nlrlrlxR\n"));
+    assert_eq!(solutions(&level), ["line 6: 'x' is not a move; expected l, u, r or d"]);
+}
+
+#[test]
+fn sok_output_frames_a_board_that_lacks_its_walls() {
+    let mut out = Vec::new();
+    sok::write_level(&mut out, &only_level("####\n#@$.\n####\n"), &[]).unwrap();
+    assert_eq!(String::from_utf8(out).unwrap(), "######\n######\n##@$.#\n######\n######\n\n");
 }
 
 #[test]

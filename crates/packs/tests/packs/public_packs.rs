@@ -30,6 +30,14 @@ fn published_packs_give_their_known_counts() {
             expected[0]
         );
 
+        let text =
+            String::from_utf8_lossy(&std::fs::read(folder.join(expected[0])).unwrap()).into_owned();
+        if !text.contains('\0') {
+            let spaced: String = text.lines().map(|line| format!("{line}\n\n")).collect();
+            let spaced = Pack::parse(spaced.as_bytes()).unwrap();
+            assert!(playable(&spaced) == playable(&pack), "{} double-spaced", expected[0]);
+        }
+
         let mut written = Vec::new();
         pack.levels
             .iter()

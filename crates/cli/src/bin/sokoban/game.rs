@@ -6,7 +6,7 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use dos_shim::Program;
 use sokoban_game::{Assembly, classic, deluxe};
 
@@ -34,10 +34,16 @@ impl Edition {
     /// Builds the game, which is to start on `level`.
     pub fn build(&self, level: Option<usize>) -> Result<Game> {
         let path = self.pack.as_deref();
+        if let Some(word) = path.filter(|path| path.extension().is_none() && !path.exists()) {
+            bail!(
+                "there is no file {}. A command goes before any option: see --help",
+                word.display()
+            );
+        }
         if self.deluxe || path.is_some() && !self.classic {
             let source = Source::read_or(path, sokoban_levels::DELUXE)?;
             level.map(|number| source.board(number)).transpose()?;
-            let levels = deluxe::levels_file(&source.pack).with_context(|| source.name.clone())?;
+            let levels = deluxe::levels_file(&source.pack);
             Ok(Game { assembly: deluxe::build()?, levels: Some(levels), source })
         } else {
             let source = Source::read_or(path, sokoban_levels::CLASSIC)?;
@@ -62,7 +68,7 @@ fn build_classic(source: &Source, level: Option<usize>) -> Result<Assembly> {
     if let Some(number) = built.left_out_from {
         warn(format_args!(
             "{}: the classic game has no room for the levels from {number} on. \
-             Play them with --level {number}, or with --deluxe",
+             `sokoban --classic --level {number}` plays them, and the deluxe edition holds them all",
             source.name
         ));
     }

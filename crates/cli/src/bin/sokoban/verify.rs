@@ -55,11 +55,22 @@ impl Verify {
         let assembly = deluxe::build()?;
         let (mut tried, mut passed) = (false, true);
         for (number, level) in source.levels() {
-            if level.board.is_err() || self.level.is_some_and(|chosen| chosen != number) {
+            if self.level.is_some_and(|chosen| chosen != number) {
                 continue;
             }
             let from_pack = level.solutions().take_while(|_| given.is_none());
-            for moves in given.clone().into_iter().chain(from_pack) {
+            for solution in given.clone().map(Ok).into_iter().chain(from_pack) {
+                tried = true;
+                let moves = match source.board(number).and(solution.with_context(|| {
+                    format!("{}: a solution of level {number} cannot be read", source.name)
+                })) {
+                    Ok(moves) => moves,
+                    Err(why) => {
+                        warn(format_args!("{why:#}"));
+                        passed = false;
+                        continue;
+                    }
+                };
                 if self.watch {
                     let watched = watch(&assembly, &source.pack, number, &moves)?;
                     if watched != ExitCode::SUCCESS {
@@ -72,7 +83,7 @@ impl Verify {
                     if self.level.is_none() { format!("level {number}: ") } else { String::new() };
                 print(&format!("{label}{}\n", lines.next().unwrap_or_default()))?;
                 lines.for_each(|remark| warn(format_args!("{label}{remark}")));
-                (tried, passed) = (true, passed && solved);
+                passed &= solved;
             }
         }
         ensure!(
@@ -109,7 +120,7 @@ fn replay(
 ) -> Result<(bool, String)> {
     let mut alone = Pack::default();
     alone.levels.push(level.clone());
-    let levels = Some(deluxe::levels_file_with(&alone, 1, moves)?);
+    let levels = Some(deluxe::levels_file_with(&alone, 1, moves));
     let program = match drive {
         Some(folder) => {
             game::program(assembly, levels, &format!("1 {}", deluxe::VERIFY_AND_SAVE)).drive(folder)
@@ -124,7 +135,7 @@ fn replay(
 }
 
 fn watch(assembly: &Assembly, pack: &Pack, number: usize, moves: &[Direction]) -> Result<ExitCode> {
-    let levels = deluxe::levels_file_with(pack, number, moves)?;
+    let levels = deluxe::levels_file_with(pack, number, moves);
     let program = game::program(assembly, Some(levels), &format!("{number} {}", deluxe::WATCH));
     play::run(program, SessionArgs::default(), String::new())
 }

@@ -1,0 +1,47 @@
+//! A pack's lines, without what saving and copying have added to them.
+
+use crate::row::Row;
+
+/// A clone looks ahead.
+#[derive(Clone)]
+pub struct Lines<'a> {
+    rest: std::str::Lines<'a>,
+    /// That of the line last given, counting from 1.
+    pub number: usize,
+    /// Copying from a web page, or converting line ends twice, puts a blank line after every line.
+    is_double_spaced: bool,
+    after_text: bool,
+}
+
+impl<'a> Lines<'a> {
+    pub fn of(text: &'a str) -> Lines<'a> {
+        let lines =
+            Lines { rest: text.lines(), number: 0, is_double_spaced: false, after_text: false };
+        let mut pairs = lines.clone().zip(lines.clone().skip(1));
+        // Boards that are one line each are set apart by blank lines without being double-spaced.
+        let is_double_spaced = pairs.all(|(one, next)| one.is_empty() || next.is_empty())
+            && lines.clone().filter_map(Row::walled).any(|row| !row.has_man());
+        Lines { is_double_spaced, ..lines }
+    }
+
+    /// The next line, if it is a row of a board.
+    pub fn peek_row(&self) -> Option<Row> {
+        Row::walled(self.clone().next()?)
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        if self.is_double_spaced && self.after_text {
+            self.number += 1;
+            self.rest.next();
+        }
+        self.number += 1;
+        // Files joined with `cat` have byte-order marks inside, and DOS ends a file with Ctrl-Z.
+        let line = self.rest.next()?.trim_matches(['\u{FEFF}', '\x1A']).trim_end();
+        self.after_text = !line.is_empty();
+        Some(line)
+    }
+}
