@@ -60,6 +60,18 @@ impl Tester {
 
     /// Runs until the emulated clock reads `time` and sends `keys` then, whether or not the program
     /// is ready. They may be `""`. A [`snapshot`](Tester::snapshot) right after shows that instant.
+    ///
+    /// ```
+    /// # use {dos_shim::Program, dos_shim_snapshot::Tester, std::time::Duration};
+    /// // Exits with the clock's second once a key comes:
+    /// // mov ah, 1; int 21h; mov ah, 2Ch; int 21h; mov al, dh; mov ah, 4Ch; int 21h
+    /// let code = [0xB4, 1, 0xCD, 0x21, 0xB4, 0x2C, 0xCD, 0x21, 0x88, 0xF0, 0xB4, 0x4C, 0xCD, 0x21];
+    ///
+    /// Tester::start(Program::new("SECOND.COM", code), "tests/screens")?
+    ///     .at(Duration::from_millis(7500), "space")?
+    ///     .expect_exit(7)?;
+    /// # anyhow::Ok(())
+    /// ```
     pub fn at(&mut self, time: Duration, keys: &str) -> Result<&mut Self> {
         self.send_at(time, &keys.parse()?).map(|()| self)
     }
