@@ -39,9 +39,10 @@ impl Picture {
 
     /// Dims the picture but for the `changed` cells, and draws a line around those.
     pub fn highlight(mut self, changed: &[(usize, usize)]) -> Picture {
-        self.0.iter_mut().for_each(|pixel| *pixel += DIM);
-        for &(row, column) in changed {
-            self.paint(row, column, |_, _, pixel| *pixel -= DIM);
+        let cells =
+            (0..Screen::ROWS).flat_map(|row| (0..Screen::COLUMNS).map(move |column| (row, column)));
+        for (row, column) in cells.filter(|cell| !changed.contains(cell)) {
+            self.paint(row, column, |_, _, pixel| *pixel += DIM);
         }
         let bright: Vec<bool> = self.0.iter().map(|&pixel| pixel < DIM).collect();
         for (index, pixel) in self.0.iter_mut().enumerate() {

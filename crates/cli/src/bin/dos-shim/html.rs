@@ -1,10 +1,7 @@
 //! Failed tests as one web page that needs no other file.
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 use base64::{Engine, prelude::BASE64_STANDARD};
-use dos_shim::Screen;
 use dos_shim_snapshot::internal::{Failure, Picture};
 use quick_xml::escape::escape;
 
@@ -56,13 +53,12 @@ fn figures(failure: &Failure) -> Result<String> {
     let Some(expected) = &failure.expected else {
         return Ok(actual);
     };
-    let mut changed = BTreeSet::from_iter(failure.changed.iter().copied());
+    let mut changed = failure.changed.clone();
     let cursors = [expected.cursor, failure.actual.cursor];
     if cursors[0] != cursors[1] {
         changed.extend(cursors.map(|(row, column)| (row.into(), column.into())));
     }
-    changed.retain(|&(row, column)| row < Screen::ROWS && column < Screen::COLUMNS);
-    let difference = Picture::of(&failure.actual).highlight(&Vec::from_iter(changed));
+    let difference = Picture::of(&failure.actual).highlight(&changed);
     Ok(figure("Expected", &Picture::of(expected))? + &actual + &figure("Difference", &difference)?)
 }
 
