@@ -75,17 +75,22 @@ impl Recording {
             write_snapshot(&folder.join(format!("{name}.vga")), screen)?;
         }
         let path = self.path.display().to_string();
-        let replays = |script: &String| {
-            fs::write(&self.path, script).with_context(|| format!("cannot write {path}"))?;
-            let script = Script::read(&self.path);
-            anyhow::Ok(
-                script.and_then(|script| script.run(Mode::Check, &mut Log::default())).is_ok(),
-            )
+        let write = |script: &str| {
+            fs::write(&self.path, script).with_context(|| format!("cannot write {path}"))
         };
-        let mut passed = replays(&self.plain)?;
+        let replays = || {
+            let script = Script::read(&self.path);
+            script.and_then(|script| script.run(Mode::Check, &mut Log::default())).is_ok()
+        };
+        write(&self.plain)?;
+        let mut passed = replays();
         if !passed && let Some(timed) = &self.timed {
-            // If the times do not help either, the plain form is the easier to mend.
-            passed = replays(timed)? || replays(&self.plain)?;
+            write(timed)?;
+            passed = replays();
+            if !passed {
+                // The times do not help either, and the plain form is the easier to mend.
+                write(&self.plain)?;
+            }
         }
         let advice = if passed { ". Replay it" } else { ", but its replay fails. See why" };
         let remark = if is_script(&self.path) { "" } else { UNFINDABLE };
