@@ -5,7 +5,7 @@ use std::{iter, str::FromStr, time::Duration};
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use dos_shim::Key;
 
-use crate::text::{cite, first_word, nearest, quoted};
+use crate::text::{WRONG_QUOTES, cite, first_word, nearest, quoted};
 
 const MAX_STEPS: u64 = 2_000_000;
 const MAX_TIME: Duration = Duration::from_secs(24 * 60 * 60);
@@ -103,9 +103,7 @@ fn typed(character: char) -> Result<Step> {
 fn unknown_key(name: &str) -> Error {
     let hint = match nearest(name, NAMES.split(' ').chain(["wait:500ms"])) {
         _ if name.contains(',') => "separate keys with spaces, not commas".into(),
-        _ if name.starts_with(['\'', '‘', '“']) => {
-            "only straight double quotes enclose text".into()
-        }
+        _ if name.starts_with(WRONG_QUOTES) => "only straight double quotes enclose text".into(),
         _ if name.trim_matches('+').contains('+') => {
             "write a modifier with a hyphen, as in `ctrl-c`".into()
         }

@@ -13,7 +13,7 @@ use crate::{
     failure::Failure,
     keys::{KeyList, Step, duration_text},
     log::{Log, Mode, add_frame},
-    text::{TooNew, cite},
+    text::{TooNew, WRONG_QUOTES, cite},
     vga::{read_snapshot, write_snapshot},
 };
 
@@ -285,9 +285,7 @@ impl Tester {
 
 fn likely_slip(expected: &str) -> &'static str {
     match expected {
-        _ if expected.starts_with(['\'', '‘', '“']) => {
-            ". Only straight double quotes enclose text"
-        }
+        _ if expected.starts_with(WRONG_QUOTES) => ". Only straight double quotes enclose text",
         _ if expected.starts_with("exit ") => ". Did you mean `expect-exit`?",
         _ => "",
     }

@@ -5,6 +5,8 @@ use std::{error::Error, fmt, fs::File, io::Read, path::Path};
 use anyhow::{Context, Result, anyhow, ensure};
 
 const MAX_FILE_MIB: u64 = 16;
+/// What people type, or their editors put, in place of `"`.
+pub(crate) const WRONG_QUOTES: [char; 3] = ['\'', '‘', '“'];
 
 /// A text file's contents, in the encoding that its byte-order mark names, or UTF-8.
 pub(crate) fn read(path: &Path) -> Result<String> {
