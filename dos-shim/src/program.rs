@@ -151,17 +151,13 @@ impl Program {
 
     /// Loads the program into a new PC. Nothing has run yet.
     pub fn start(self) -> Result<Machine> {
-        let (limit, name) = (self.limit, self.name.clone());
-        let root = self.open_drive()?;
-        let pc =
-            self.load_on(root).with_context(|| format!("cannot load {}", name.escape_debug()))?;
-        Machine::new(pc, limit)
+        let limit = self.limit;
+        Machine::new(self.load()?, limit)
     }
 
-    #[cfg(test)]
     pub(crate) fn load(self) -> Result<Pc> {
-        let root = self.open_drive()?;
-        self.load_on(root)
+        let (root, name) = (self.open_drive()?, self.name.clone());
+        self.load_on(root).with_context(|| format!("cannot load {}", name.escape_debug()))
     }
 
     fn load_on(self, root: Option<Dir>) -> Result<Pc> {

@@ -47,7 +47,7 @@ fn what_cannot_be_loaded_says_why() {
         (greedy, "does not fit"),
     ];
     for (image, cause) in cases {
-        let error = Program::new("A.EXE", image).load().err().unwrap().to_string();
+        let error = Program::new("A.EXE", image).load().err().unwrap().root_cause().to_string();
         assert!(error.contains(cause), "{error}");
     }
     assert!(Program::new("A.EXE", &exe(&[0; 40])[..70]).load().is_ok());
