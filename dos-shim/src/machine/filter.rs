@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Machine, State, settle::is_blocked};
+use super::{Machine, State};
 use crate::pc::{Activity, Pc, Stop};
 
 /// Whether the program should now be typed the next byte of its input.
@@ -13,7 +13,7 @@ fn wants_key(pc: &Pc) -> bool {
     // One that glances at the keyboard while it works must not have its data typed at it.
     let keeps_asking =
         if streams.is_typed { pc.polling.is_idle() } else { pc.polling.has_idled_long() };
-    is_blocked(pc) || keeps_asking && !streams.is_read_as_file
+    pc.is_blocked() || keeps_asking && !streams.is_read_as_file
 }
 
 impl Machine {
@@ -30,7 +30,7 @@ impl Machine {
             } else if wants_key(&pc) {
                 drop(pc);
                 self.type_next_byte();
-            } else if is_blocked(&pc) || pc.polling.is_stuck {
+            } else if pc.is_blocked() || pc.polling.is_stuck {
                 return Ok(State::Waiting);
             } else if pc.polling.count == polls_before {
                 return Ok(State::LimitReached);

@@ -5,7 +5,7 @@
 
 use anyhow::Result;
 
-use super::{Machine, budget::Budget, settle::is_blocked};
+use super::{Machine, budget::Budget};
 use crate::{
     bios::{key_ring, system::NO_PROTECTED_MODE},
     cpu::Exit,
@@ -73,7 +73,14 @@ impl Pc {
         let hears = self.is_hooked(TIMER)
             || self.is_hooked(USER_TICK)
             || key_is_down && self.is_hooked(KEYBOARD);
-        is_blocked(self) && !hears
+        self.is_blocked() && !hears
+    }
+
+    /// Whether the program waits for a key, and none is on its way.
+    pub(super) fn is_blocked(&self) -> bool {
+        self.activity == Activity::Blocked
+            && !self.hardware.keyboard.has_keys()
+            && self.hardware.pic.pending().is_none()
     }
 
     fn after(&mut self, exit: Exit) {

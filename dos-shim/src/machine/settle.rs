@@ -8,7 +8,7 @@ use super::{Machine, State};
 use crate::{
     clock::{MILLISECOND, SECOND},
     interrupts::KEYBOARD,
-    pc::{Activity, Pc},
+    pc::Pc,
 };
 
 /// Most programs have drawn their answer to a key by the first look.
@@ -18,14 +18,6 @@ const LONGEST_ANIMATION: u64 = SECOND;
 const LONGEST_WITH_INT_9: u64 = 200 * MILLISECOND;
 /// A program that uses the disk and polls less often than this is only letting Ctrl-C in.
 const POLLS_DESPITE_DISK: u64 = 8;
-
-/// Whether the program waits for a key, and none is on its way.
-pub fn is_blocked(pc: &Pc) -> bool {
-    let hardware = &pc.hardware;
-    pc.activity == Activity::Blocked
-        && !hardware.keyboard.has_keys()
-        && hardware.pic.pending().is_none()
-}
 
 impl Machine {
     /// Runs until the program has exited or settled.
@@ -49,9 +41,9 @@ impl Machine {
         while self.clock.now() < end && !budget.is_spent(&self.clock) {
             let (start, polls_before) = (self.clock.now(), self.pc.borrow().polling.count);
             let window = if screen.is_some() { BETWEEN_LOOKS } else { FIRST_LOOK };
-            self.run(end.min(start + window), budget, is_blocked)?;
+            self.run(end.min(start + window), budget, Pc::is_blocked)?;
             let pc = self.pc.borrow();
-            if pc.has_ended() || is_blocked(&pc) {
+            if pc.has_ended() || pc.is_blocked() {
                 return Ok(true);
             }
             let polls = pc.polling.count - polls_before;
